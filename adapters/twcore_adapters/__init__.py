@@ -1,0 +1,1 @@
+"""The adapters that ship with Topicloom. They register like any other plugin."""

@@ -1,0 +1,5 @@
+"""Topicloom's entry point: ``streamlit run app.py``."""
+
+from twcore.ui import shell
+
+shell.run()

@@ -1,0 +1,1 @@
+"""Commands for working on Topicloom. Run them from the top folder: python -m scripts.NAME."""

@@ -1,0 +1,40 @@
+"""Topicloom: understand a topic model. The public names load on first use."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from twcore.errors import TopicloomError, TopicloomWarning
+
+if TYPE_CHECKING:
+    from twcore import figures, tables
+    from twcore.api import from_matrices, load, prepare, rename, save, with_maps
+    from twcore.schema import Filter, Kind, TopicData
+
+__all__ = [
+    "Filter",
+    "Kind",
+    "TopicData",
+    "TopicloomError",
+    "TopicloomWarning",
+    "figures",
+    "from_matrices",
+    "load",
+    "prepare",
+    "rename",
+    "save",
+    "tables",
+    "with_maps",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'twcore' has no attribute {name!r}")
+    if name in ("figures", "tables"):
+        return importlib.import_module(f"twcore.{name}")
+    home = "twcore.schema" if name[0].isupper() else "twcore.api"
+    return getattr(importlib.import_module(home), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

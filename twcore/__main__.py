@@ -1,0 +1,3 @@
+from twcore.cli import main
+
+raise SystemExit(main())

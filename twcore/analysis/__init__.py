@@ -1,0 +1,1 @@
+"""Every number that Topicloom shows. ``docs/definitions.md`` gives the formulas."""

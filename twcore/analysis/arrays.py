@@ -1,0 +1,32 @@
+"""Array operations that stay finite on empty rows and break ties the same way every time."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from twcore.schema import Array
+
+
+def ratio(numerator: Array, denominator: Array | float) -> Array:
+    """The quotient, and 0 where the denominator is 0."""
+    shape = np.broadcast_shapes(np.shape(numerator), np.shape(denominator))
+    return np.divide(numerator, denominator, out=np.zeros(shape), where=denominator != 0)
+
+
+def normalised(weights: Array) -> Array:
+    """Rows that sum to 1, or to 0 if they hold nothing."""
+    return ratio(weights, weights.sum(axis=-1, keepdims=True))
+
+
+def unit_rows(vectors: Array) -> Array:
+    """Rows of length 1 (or 0), whose dot products are cosines."""
+    return ratio(vectors, np.linalg.norm(vectors, axis=-1, keepdims=True))
+
+
+def best(scores: Array, count: int) -> Array:
+    """Positions of the highest scores, ties in position order. -inf marks what must not rank."""
+    candidates = np.flatnonzero(scores > -np.inf)
+    if 0 < count < len(candidates):
+        threshold = np.partition(scores[candidates], -count)[-count]
+        candidates = candidates[scores[candidates] >= threshold]
+    return candidates[np.argsort(-scores[candidates], kind="stable")[: max(count, 0)]]

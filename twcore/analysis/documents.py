@@ -1,0 +1,123 @@
+"""Finding documents: by topic, by id and by likeness."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from twcore.analysis import shares
+from twcore.analysis.arrays import best, unit_rows
+from twcore.errors import TopicloomError
+from twcore.schema import Array, Corpus, Filter, TopicData, dense, derived
+
+LEAST_SHARE = 0.05  # below this, a share is mostly a prior or a solver's residue
+_DOUBTS = (0.02, 0.1, 0.2, 0.35, 0.6, 1.0)  # candidates for m, in median lengths
+_TOP_DOCUMENTS, _CALIBRATION_CELLS = 10, 2_000_000
+
+
+@derived
+def corpus_of(data: TopicData) -> Corpus:
+    shares.require_documents(data)
+    return Corpus.numbered(data.n_documents) if data.corpus is None else data.corpus
+
+
+def rows_with_id(data: TopicData, document_id: str) -> Array:
+    """Usually one row; several if the corpus repeats the id."""
+    return np.flatnonzero((corpus_of(data).ids == document_id).to_numpy())
+
+
+def document_row(data: TopicData, document: str | int) -> int:
+    """The row of the first document with this id, or this row itself if it is a number."""
+    rows = rows_with_id(data, document) if isinstance(document, str) else [document]
+    if not len(rows) or not 0 <= rows[0] < data.n_documents:
+        raise TopicloomError(f"There is no document {document!r}.")
+    return int(rows[0])
+
+
+@derived
+def _evidence(data: TopicData) -> Array:
+    """(D,) |d| / (|d| + m): near 1 for any text of fair length, and small for a few words.
+
+    Ranking by share alone favours short texts in NMF, but not in LDA, whose prior already doubts
+    them. So m is the candidate that makes the topics' top documents as long as the corpus's.
+    """
+    sizes = shares.lengths(data)
+    rows = np.flatnonzero(shares.included(data, None) & (sizes > 0))
+    if not len(rows):
+        return np.ones(len(sizes))
+    rows = rows[:: 1 + len(rows) * data.n_topics // _CALIBRATION_CELLS]
+    typical, top = np.median(sizes[rows]), min(_TOP_DOCUMENTS, len(rows))
+    strengths = np.ascontiguousarray(np.abs(_strengths(data, rows)).T)
+
+    def mismatch(doubt: float) -> float:
+        scores = strengths * (sizes[rows] / (sizes[rows] + doubt * typical))
+        winners = rows[np.argpartition(-scores, top - 1, axis=1)[:, :top]]
+        return float(abs(np.log(np.median(sizes[winners]) / typical)))
+
+    doubt = _DOUBTS[1] if data.clustering else min(_DOUBTS, key=mismatch)
+    return np.asarray(sizes / (sizes + doubt * typical))
+
+
+def _strengths(data: TopicData, rows: Array) -> Array:
+    """Signed scores grow with length, so they are taken relative to the document's others."""
+    weights = shares.theta(data)[rows]
+    return unit_rows(weights) if data.signed_documents else weights
+
+
+@derived
+def ranked_documents(data: TopicData, row: int, where: Filter | None, pole: int = 1) -> Array:
+    """The topic's documents, by its share of each times the evidence of their length.
+
+    They are those whose topic it is, and any other of which it makes up LEAST_SHARE.
+    """
+    weights = shares.theta(data)[:, row] * pole
+    counts = (
+        data.signed_documents | (weights >= LEAST_SHARE) | (shares.document_topics(data) == row)
+    )
+    members = np.flatnonzero(counts & (weights > 0) & shares.included(data, where))
+    if data.clustering:
+        scores = _typicality(data, row, members)
+    elif data.signed_documents:
+        scores = _strengths(data, members)[:, row] * pole
+    else:
+        scores = shares.theta(data)[members, row]
+    return members[np.argsort(-scores * _evidence(data)[members], kind="stable")]
+
+
+def _typicality(data: TopicData, row: int, members: Array) -> Array:
+    """How well each member fits its cluster, by the best sign that the model offers."""
+    if data.embeddings is not None and len(members):
+        vectors = document_vectors(data)[members]
+        return np.asarray(vectors @ unit_rows(vectors.mean(axis=0))).clip(0)
+    if data.counts is not None:
+        counts = data.counts[members].astype(float)
+        sizes = np.sqrt(np.ravel(counts.multiply(counts).sum(axis=1)))
+        return np.asarray(counts @ shares.term_mass(data)[row] / np.maximum(sizes, 1))
+    if data.assignment_strengths is not None:
+        return dense(data.assignment_strengths)[members]
+    return np.ones(len(members))
+
+
+@derived
+def document_vectors(data: TopicData) -> Array:
+    """(D, any) unit rows: the model's embeddings where it has them, else Θ."""
+    vectors = shares.theta(data) if data.embeddings is None else data.embeddings
+    return unit_rows(vectors).astype(np.float32)
+
+
+def similar_documents(
+    data: TopicData, to: int | Array, where: Filter | None, count: int = 5
+) -> tuple[Array, Array]:
+    """Rows and cosines of the documents nearest to a document's row, or to a (K,) mixture."""
+    if isinstance(to, np.ndarray):  # a pasted text has no embedding
+        vectors = document_vectors(data) if data.embeddings is None else _unit_shares(data)
+        cosines = vectors @ unit_rows(to).astype(np.float32)
+    else:
+        cosines = document_vectors(data) @ document_vectors(data)[to]
+        cosines[to] = -np.inf
+    nearest = best(np.where(shares.included(data, where) & (cosines > 0), cosines, -np.inf), count)
+    return nearest, cosines[nearest].clip(max=1)
+
+
+@derived
+def _unit_shares(data: TopicData) -> Array:
+    return unit_rows(shares.theta(data)).astype(np.float32)

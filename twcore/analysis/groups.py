@@ -1,0 +1,89 @@
+"""Groups of documents: their topics, and the words that set them apart."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from twcore.analysis import shares
+from twcore.analysis.arrays import best, ratio
+from twcore.analysis.selection import grouping
+from twcore.analysis.terms import vocabulary
+from twcore.analysis.words import require_counts, term_counts
+from twcore.schema import Array, Filter, TopicData, derived
+
+
+@dataclass(frozen=True, eq=False)
+class GroupTopics:
+    """Rows follow ``grouping(data, column).labels``; a group that is filtered out has size 0."""
+
+    sizes: Array  # (G,) documents that have a topic
+    sums: Array  # (G, K) Σ Θ
+    means: Array  # (G, K)
+    documents: Array  # (G, K) documents that have each topic as theirs
+
+    @property
+    def present(self) -> Array:
+        return np.flatnonzero(self.sizes)
+
+
+@derived
+def group_topics(data: TopicData, column: str, where: Filter | None) -> GroupTopics:
+    rows = np.flatnonzero(shares.included(data, where))
+    groups = grouping(data, column)
+    codes, shape = groups.codes[rows], (len(groups.labels), data.n_topics)
+    members = sparse.csr_array((np.ones(len(rows)), (codes, rows)), (shape[0], data.n_documents))
+    sums, sizes = members @ shares.theta(data), np.bincount(codes, minlength=shape[0])
+    cells = codes * data.n_topics + shares.document_topics(data)[rows]
+    documents = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    return GroupTopics(sizes, sums, ratio(sums, sizes[:, None]), documents)
+
+
+@derived
+def corpus_means(data: TopicData) -> Array:
+    """(K,) the mean of Θ over all documents: what a group's means are compared with."""
+    return shares.mean_shares(data, shares.included(data, None))
+
+
+@derived
+def group_sizes(data: TopicData, column: str, where: Filter | None) -> dict[str, int]:
+    """The groups that have documents with a topic, and how many."""
+    found, labels = group_topics(data, column, where), grouping(data, column).labels
+    return {labels[code]: int(found.sizes[code]) for code in found.present}
+
+
+def group_table(data: TopicData, column: str, where: Filter | None = None) -> pd.DataFrame:
+    """``group, topic, documents, sum, share, group_size`` for each group that has documents."""
+    found = group_topics(data, column, where)
+    present, labels = found.present, np.array(grouping(data, column).labels, dtype=object)
+    return pd.DataFrame(
+        {
+            "group": labels[present].repeat(data.n_topics),
+            "topic": np.tile(data.topic_ids, len(present)),
+            "documents": found.documents[present].ravel(),
+            "sum": found.sums[present].ravel(),
+            "share": found.means[present].ravel(),
+            "group_size": found.sizes[present].repeat(data.n_topics),
+        }
+    )
+
+
+def distinctive_words(data: TopicData, documents: Array, top: int) -> pd.DataFrame:
+    """``term, z, count``: what the documents of a (D,) mask use more than all the others do.
+
+    z is the log-odds ratio over its standard error, with the corpus's own counts as a Dirichlet
+    prior (Monroe, Colaresi and Quinn, 2008).
+    """
+    prior = term_counts(data, None)
+    rows = np.flatnonzero(documents & shares.included(data, None))
+    inside = np.ravel(require_counts(data)[rows].sum(axis=0, dtype=np.float64))
+    own, rest = inside + prior, 2 * prior - inside
+    with np.errstate(divide="ignore", invalid="ignore"):
+        log_odds = np.log(own / (own.sum() - own)) - np.log(rest / (rest.sum() - rest))
+        z = log_odds / np.sqrt(1 / own + 1 / rest)
+    columns = best(np.where(np.isfinite(z) & (z > 1e-9) & (inside > 0), z, -np.inf), top)
+    table = {"term": vocabulary(data)[columns], "z": z[columns], "count": inside[columns]}
+    return pd.DataFrame(table)

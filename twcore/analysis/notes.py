@@ -1,0 +1,44 @@
+"""What a reader must know about how this model's numbers were obtained."""
+
+from __future__ import annotations
+
+from twcore.analysis import inference, shares, tokens
+from twcore.schema import Kind, TopicData
+
+
+def share_note(data: TopicData) -> str:
+    """How the model's own numbers became what the pages show."""
+    if not data.n_documents:
+        return "The model has no documents, so its topics' sizes are unknown and drawn alike."
+    if data.clustering:
+        note = "A document counts wholly for the topic that the model assigned it to."
+    elif data.signed_documents:
+        note = "Documents have signed scores; a topic's importance is the sum of their sizes."
+    elif data.document_kind == Kind.FACTORS:
+        note = (
+            "A factorisation scales its two factors freely, so a document's shares are its weights "
+            "times each topic's total term weight, rescaled to sum to 1."
+        )
+    else:
+        note = "A topic's share counts each document by its number of terms."
+    if not shares.lengths_known(data):
+        note += " Document lengths are unknown, so all documents weigh the same."
+    return note
+
+
+def text_note(data: TopicData, pasted: bool) -> str:
+    """What is approximate in the close reading of one text."""
+    notes = []
+    if not inference.has_own_inference(data):
+        what = "Colours, shares and windows" if pasted else "Colours and windows"
+        notes.append(f"{what} are estimated from the topic-term weights, not by the model itself.")
+    if not tokens.tokenizer_of(data).exact:
+        notes.append("Words are found by a standard rule, since the model's own is not at hand.")
+    return " ".join(notes)
+
+
+def model_notes(data: TopicData) -> list[str]:
+    notes = [data.credit, share_note(data), *data.notes]
+    if data.partial_terms:
+        notes.append("The model holds weights for each topic's top terms only.")
+    return [note for note in notes if note]

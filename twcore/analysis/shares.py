@@ -1,0 +1,129 @@
+"""From the model's own numbers to φ, Θ, each document's topic and each topic's importance."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from twcore.analysis.arrays import normalised, ratio
+from twcore.analysis.selection import selected
+from twcore.errors import MissingInputError
+from twcore.schema import Array, Filter, Kind, TopicData, dense, derived
+from twcore.schema.checks import ROUNDING
+
+NO_TOPIC = -1  # a row number, not a topic id
+
+
+def require_documents(data: TopicData) -> None:
+    if not data.n_documents:
+        raise MissingInputError(
+            "This model was opened without documents. Open it again with its corpus "
+            "(--corpus FILE on the command line)."
+        )
+
+
+@derived
+def phi(data: TopicData) -> Array:
+    """(K, V) each topic's share of each term; the loadings as they are if they are signed."""
+    weights = dense(data.topic_term)
+    return weights if data.signed_terms else normalised(weights)
+
+
+@derived
+def term_mass(data: TopicData) -> Array:
+    """(K, V) φ for measures that need a distribution: squared loadings, if those are signed."""
+    return normalised(phi(data) ** 2) if data.signed_terms else phi(data)
+
+
+@derived
+def real_topics(data: TopicData) -> Array:
+    """The rows of all topics but the outliers'."""
+    return np.flatnonzero(data.topic_ids != data.outlier_id)
+
+
+def as_shares(data: TopicData, raw: Array) -> Array:
+    """Rows of the model's own document-topic numbers as rows of Θ. A row with a NaN becomes 0."""
+    values = dense(raw)
+    values = np.where(np.isnan(values).any(axis=1, keepdims=True), 0.0, values)
+    if data.document_kind == Kind.SCORES:
+        return values
+    if data.document_kind == Kind.FACTORS:
+        values *= np.ravel(data.topic_term.sum(axis=1, dtype=np.float64))
+    totals = values.sum(axis=1, keepdims=True)
+    if data.document_kind == Kind.PROBABILITIES:  # what a row really lacks stays unassigned
+        totals[totals < 1 - ROUNDING] = 1
+    return ratio(values, totals)
+
+
+@derived
+def lengths(data: TopicData) -> Array:
+    """(D,) |d|: the vocabulary tokens in each document, or 1 where that is unknown."""
+    if data.document_lengths is not None:
+        return dense(data.document_lengths)
+    if data.counts is not None:
+        return np.ravel(data.counts.sum(axis=1, dtype=np.float64))
+    return np.ones(data.n_documents)
+
+
+def lengths_known(data: TopicData) -> bool:
+    return data.counts is not None or data.document_lengths is not None
+
+
+@derived
+def theta(data: TopicData) -> Array:
+    """(D, K) Θ. The row of an unassigned document is all 0."""
+    require_documents(data)
+    if data.clustering:
+        return dense(np.asarray(data.assignments)[:, None] == data.topic_ids)
+    shares = as_shares(data, data.document_topic)
+    shares[lengths(data) == 0] = 0  # LDA would call an empty text an even mix of all topics
+    return shares
+
+
+@derived
+def document_topics(data: TopicData) -> Array:
+    """(D,) the row of each document's topic, or NO_TOPIC."""
+    if data.assignments is None:
+        weights = np.abs(theta(data))
+    else:
+        weights = data.assignments[:, None] == data.topic_ids
+    return np.where(weights.any(axis=1), weights.argmax(axis=1), NO_TOPIC)
+
+
+@derived
+def included(data: TopicData, where: Filter | None) -> Array:
+    """(D,) the documents that count: those that pass the filter and have a topic."""
+    return np.asarray(selected(data, where) & (document_topics(data) != NO_TOPIC))
+
+
+def document_counts(data: TopicData, where: Filter | None) -> tuple[int, int]:
+    """How many documents pass the filter, and how many of those have no topic."""
+    passing = int(selected(data, where).sum())
+    return passing, passing - int(included(data, where).sum())
+
+
+@derived
+def importance(data: TopicData, where: Filter | None) -> Array:
+    """(K,) s_t = Σ_d |Θ_dt|·|d|."""
+    weights = np.abs(theta(data)) if data.signed_documents else theta(data)
+    return np.asarray((lengths(data) * included(data, where)) @ weights)
+
+
+@derived
+def topic_shares(data: TopicData, where: Filter | None) -> Array:
+    """(K,) s_t over the total, which includes any probability that no topic took."""
+    sizes = importance(data, where)
+    total = sizes.sum() if data.signed_documents else lengths(data) @ included(data, where)
+    return ratio(sizes, total)
+
+
+@derived
+def topic_prior(data: TopicData, where: Filter | None) -> Array:
+    """(K,) P(t), summing to 1. Without documents all topics weigh the same."""
+    sizes = importance(data, where) if data.n_documents else np.zeros(data.n_topics)
+    return normalised(sizes if sizes.any() else np.ones(data.n_topics))
+
+
+def mean_shares(data: TopicData, documents: Array) -> Array:
+    """(K,) the mean of Θ over the documents of a (D,) mask, unassigned ones aside."""
+    counted = documents & included(data, None)
+    return ratio(counted.astype(float) @ theta(data), float(counted.sum()))

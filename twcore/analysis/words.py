@@ -1,0 +1,108 @@
+"""Words: their topics, their neighbours and the documents that use them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from twcore.analysis import shares, tokens
+from twcore.analysis.arrays import best, normalised, unit_rows
+from twcore.analysis.terms import overall_weights, term_index, vocabulary
+from twcore.errors import MissingInputError, TopicloomError
+from twcore.schema import Array, Filter, Matrix, TopicData, derived
+
+
+def require_counts(data: TopicData) -> Matrix:
+    if data.counts is None:
+        raise MissingInputError("This needs the words of the documents. Add the corpus's texts.")
+    return data.counts
+
+
+@derived
+def term_counts(data: TopicData, where: Filter | None) -> Array:
+    """(V,) occurrences in the documents that pass the filter."""
+    return np.asarray(shares.included(data, where).astype(float) @ require_counts(data))
+
+
+@derived
+def frequencies(data: TopicData) -> Array:
+    """(V,) occurrences in the corpus or, if it was not counted, the weight in the model."""
+    return overall_weights(data, None) if data.counts is None else term_counts(data, None)
+
+
+@derived
+def frequent_terms(data: TopicData, count: int) -> tuple[str, ...]:
+    return tuple(vocabulary(data)[best(frequencies(data), count)])
+
+
+def find_term(data: TopicData, typed: str) -> str | None:
+    """The vocabulary's term for what a user typed, in whatever letter case or accents."""
+    index, tokenizer = term_index(data), tokens.tokenizer_of(data)
+    spellings = [typed, typed.strip(), tokenizer.joiner.join(typed.lower().split())]
+    if len(analysed := tokens.terms_of_text(tokenizer, typed)) == 1 and len(typed.split()) == 1:
+        spellings += analysed
+    return next((spelling for spelling in spellings if spelling in index), None)
+
+
+def columns_of(data: TopicData, terms: Sequence[str]) -> Array:
+    index, wanted = term_index(data), [terms] if isinstance(terms, str) else list(terms)
+    if unknown := [term for term in wanted if term not in index]:
+        raise TopicloomError(f"{unknown[0]!r} is not in the model's vocabulary.")
+    return np.array([index[term] for term in wanted], dtype=int)
+
+
+@derived
+def word_vectors(data: TopicData) -> Array:
+    """(V, K) the columns of φ at unit length."""
+    return unit_rows(shares.phi(data).T)
+
+
+@derived
+def word_topics(data: TopicData) -> Array:
+    """(V,) the row of the topic that accounts for most of each word, or NO_TOPIC."""
+    joint = np.maximum(shares.topic_prior(data, None), 1e-12)[:, None] * shares.term_mass(data)
+    return np.where(joint.any(axis=0), joint.argmax(axis=0), shares.NO_TOPIC)
+
+
+def nearest_words(data: TopicData, columns: Array, count: int) -> tuple[Array, Array]:
+    """Columns and cosines of the words nearest to the mean of these words' vectors."""
+    vectors = word_vectors(data)
+    cosines = vectors @ unit_rows(vectors[columns].sum(axis=0))
+    # Many words belong wholly to one topic and so tie; the more frequent says more.
+    scores = np.where(cosines > 0, cosines.round(9), -np.inf)
+    scores += 1e-10 * normalised(frequencies(data))
+    scores[columns] = -np.inf
+    nearest = best(scores, count)
+    return nearest, cosines[nearest].clip(max=1)
+
+
+def topics_of_words(data: TopicData, columns: Array, where: Filter | None) -> Array:
+    """(K,) P(t | one of these words) ∝ share_t·Σ_w φ_tw; the mean loading if φ is signed."""
+    weights = shares.phi(data)[:, columns].sum(axis=1)
+    if data.signed_terms:
+        return np.asarray(weights / max(len(columns), 1))
+    return normalised(shares.topic_prior(data, where) * weights)
+
+
+@derived
+def _counts_by_term(data: TopicData) -> Matrix:
+    return sparse.csc_array(require_counts(data))
+
+
+@derived
+def documents_using(data: TopicData, terms: tuple[str, ...], where: Filter | None) -> Array:
+    """Documents with any of the terms: most of them first, then by how densely they are used."""
+    counts = _counts_by_term(data)[:, columns_of(data, terms)]
+    uses, distinct = np.ravel(counts.sum(axis=1)), np.ravel((counts > 0).sum(axis=1))
+    rows = np.flatnonzero((uses > 0) & shares.included(data, where))
+    sizes = shares.lengths(data)
+    density = uses[rows] / (sizes[rows] + sizes.mean())
+    return rows[np.lexsort((-density, -distinct[rows]))]
+
+
+def term_spans(data: TopicData, text: str, columns: Array) -> list[tuple[int, int]]:
+    found = tokens.locate(data, text)
+    wanted = np.isin(found.columns, columns)
+    return list(zip(found.starts[wanted].tolist(), found.ends[wanted].tolist(), strict=True))

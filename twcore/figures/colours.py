@@ -1,0 +1,28 @@
+"""One colour for each topic, everywhere. All are mid-tones, legible on light and on dark."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from twcore.schema import Array, TopicData, derived
+
+CATEGORIES = np.array(
+    [
+        *("#3f7fc4", "#e8802a", "#3a9d54", "#d9474b", "#9467cf", "#a8704f", "#de66b0"),
+        *("#17a5b8", "#a3a021", "#5c62d6", "#c2527a", "#1f9482", "#cf9a12", "#b44fc7"),
+        *("#6fa8e0", "#78b141", "#ee8474", "#57808f", "#b693e0", "#bf5b17"),
+    ],
+    dtype=object,
+)
+STEPS = np.array(
+    ["#6a3d9a", "#4a5fb5", "#2f87b8", "#1fa39a", "#4db35e", "#a3b52c", "#e5a11c", "#e2622b"],
+    dtype=object,
+)
+GREY = "#9a9da8"
+
+
+@derived
+def topic_colours(data: TopicData) -> Array:
+    """(K + 1,) by row. The extra one, at NO_TOPIC, is grey, as is the outliers' topic."""
+    is_real = np.r_[data.topic_ids != data.outlier_id, False]
+    return np.where(is_real, CATEGORIES[(is_real.cumsum() - 1) % len(CATEGORIES)], GREY)

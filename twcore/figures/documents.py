@@ -1,0 +1,224 @@
+"""The map of the documents, and the topics of one text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from twcore.analysis import inference, maps, reading, search, shares
+from twcore.analysis.arrays import best
+from twcore.analysis.documents import corpus_of, document_row
+from twcore.analysis.names import topic_labels, topic_names
+from twcore.analysis.reading import Passage
+from twcore.analysis.selection import MISSING, grouping
+from twcore.analysis.terms import top_words
+from twcore.figures import point_map as base
+from twcore.figures.bars import amount, bars, topic_bars
+from twcore.figures.colours import CATEGORIES, GREY, STEPS, topic_colours
+from twcore.figures.figure import (
+    Figure,
+    Sheet,
+    click_selections,
+    clickable,
+    figure,
+    own_colour,
+    source,
+    target,
+)
+from twcore.figures.packing import brief, shortened
+from twcore.figures.point_map import WHOLE, Box
+from twcore.schema import Array, Filter, TopicData, derived
+from twcore.schema.checks import ROUNDING
+
+SHEET = Sheet(560, 420)
+_TOPICS_IN_A_TEXT, _LABELLED_TOPICS, _DENSITY_CELLS = 6, 30, 16
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    codes: Array  # (D,) positions in ``palette``
+    palette: Array
+    legend: tuple[str, ...] = ()  # topics are labelled on the map instead
+
+
+@derived
+def colouring(data: TopicData, column: str | None) -> Colouring:
+    """By topic or by group. Many ordered groups become ranges; of many others, few get a colour."""
+    if column is None:
+        return Colouring(shares.document_topics(data), topic_colours(data))
+    groups = grouping(data, column)
+    labels, sizes = np.array(groups.labels, dtype=object), np.bincount(groups.codes)
+    known = np.flatnonzero(labels != MISSING)
+    if groups.ordered and len(known) > len(STEPS):
+        steps = (sizes[known].cumsum() - sizes[known]) * len(STEPS) // sizes[known].sum()
+        parts, palette = [known[steps == step] for step in np.unique(steps)], STEPS
+    else:
+        largest = np.sort(known[best(sizes[known], len(CATEGORIES))])
+        parts, palette = list(largest[:, None]), CATEGORIES
+    codes = np.full(len(labels), len(parts))
+    for code, part in enumerate(parts):
+        codes[part] = code
+    legend = [" to ".join(dict.fromkeys(labels[part[[0, -1]]])) for part in parts]
+    rest = labels[codes == len(parts)]
+    legend += list(rest) if len(rest) <= 1 else [f"{len(rest):,} other groups"]
+    return Colouring(codes[groups.codes], np.r_[palette[: len(parts)], [GREY]], tuple(legend))
+
+
+@derived
+def _places(data: TopicData, _by_umap: bool) -> Array:
+    return base.unit_square(maps.layout(data, maps.DOCUMENTS))
+
+
+def places(data: TopicData) -> Array:
+    """(D, 2) in the map's own coordinates, which are those of a ``Box``."""
+    return _places(data, maps.DOCUMENTS in data.maps)
+
+
+def found_documents(data: TopicData, where: Filter | None, query: str, region: Box | None) -> Array:
+    """(D,) the documents that pass the filter, match the search and lie in the region."""
+    found = search.found(data, where, query)
+    return found if region is None else found & region.holds(places(data))
+
+
+@figure
+def document_map(
+    data: TopicData,
+    document: str | int | None = None,
+    *,
+    colour_by: str | None = None,
+    where: Filter | None = None,
+    query: str = "",
+    view: Box = WHOLE,
+    region: Box | None = None,
+) -> Figure:
+    """Documents, coloured by topic or by a metadata column. Those not found are faint."""
+    dots, image, anchors = _in_view(
+        data, maps.DOCUMENTS in data.maps, colour_by, where, query, view
+    )
+    rings = base.rings_around(
+        places(data)[[] if document is None else [document_row(data, document)]]
+    )
+    names, titles, rows = topic_names(data), topic_labels(data), anchors["row"].tolist()
+    labels = anchors.assign(
+        text=[brief(names[row], 22) for row in rows],
+        label=[titles[row] for row in rows],
+        lift=0,
+        reach=24,
+    )
+    labels = base.spaced_labels(labels, view, SHEET, rings, _LABELLED_TOPICS)
+    return base.point_map(SHEET, view, dots, labels, rings, image, region, selects_regions=True)
+
+
+@derived
+def _shuffled(data: TopicData) -> Array:
+    """A fixed random order, so that no part of the corpus is drawn over the rest."""
+    return np.random.default_rng(0).permutation(data.n_documents)
+
+
+@derived
+def _in_view(
+    data: TopicData, by_umap: bool, column: str | None, where: Filter | None, query: str, view: Box
+) -> tuple[pd.DataFrame, str, pd.DataFrame]:
+    xy, colours, found = (
+        _places(data, by_umap),
+        colouring(data, column),
+        search.found(data, where, query),
+    )
+    visible, order = view.holds(xy), _shuffled(data)
+    rows = order[(visible & found)[order]]
+    live, rest = rows[: base.LIVE_POINTS], rows[base.LIVE_POINTS :]
+    faint = xy[visible & ~found]
+    image = base.picture(xy[rest], colours.codes[rest], colours.palette, faint, view, SHEET)
+    corpus = corpus_of(data)
+    texts = [""] * len(live) if corpus.texts is None else corpus.texts.iloc[live].str[:200].tolist()
+    dots = base.points(
+        xy[live],
+        size=float(np.clip(25_000 / max(len(rows), 1), 12, 70)),
+        opacity=0.85,
+        colour=colours.palette[colours.codes[live]],
+        label=corpus.ids.iloc[live].tolist(),
+        detail=[shortened(text, 100) for text in texts],
+        target=[f"row={row}" for row in live.tolist()],
+    )
+    return dots, image, _topic_anchors(data, xy[rows], shares.document_topics(data)[rows], view)
+
+
+def _topic_anchors(data: TopicData, xy: Array, topics: Array, view: Box) -> pd.DataFrame:
+    """Where each topic's documents are densest, for the topics with most documents in view."""
+    column, line = view.to_pixels(xy, _DENSITY_CELLS, _DENSITY_CELLS).astype(int).T
+    cells, sizes = line * (_DENSITY_CELLS + 1) + column, np.bincount(topics)
+    rows = best(np.where(sizes > 0, sizes, -np.inf), 2 * _LABELLED_TOPICS)
+    anchors = []
+    for row in rows:
+        members = np.flatnonzero(topics == row)
+        densest = members[cells[members] == np.bincount(cells[members]).argmax()]
+        anchors.append(xy[densest].mean(axis=0))
+    return base.points(
+        np.reshape(anchors, (-1, 2)),
+        row=rows,
+        detail=[top_words(data, 6)[row] for row in rows],
+        target=[target(topic=topic) for topic in data.topic_ids[rows]],
+    )
+
+
+def _passage(data: TopicData, document: str | int | Passage) -> Passage:
+    if isinstance(document, Passage):
+        return document
+    return reading.document_passage(data, document_row(data, document))
+
+
+@figure
+def document_topics(data: TopicData, document: str | int | Passage, *, raw: bool = False) -> Figure:
+    """A document's largest topics. It is named by its id (text) or by its row (a number)."""
+    passage = _passage(data, document)
+    values = passage.raw if raw and passage.raw is not None else passage.shares
+    is_share = values is passage.shares and not passage.signed
+    rows = best(np.where(values != 0, np.abs(values), -np.inf), _TOPICS_IN_A_TEXT)
+    rows = rows[np.abs(values[rows]) >= 0.005] if is_share else rows
+    details = [amount(values[row], not is_share) for row in rows]
+    table = topic_bars(data, rows, values, None, details)
+    if is_share:
+        others, unassigned = values.sum() - values[rows].sum(), 1 - values.sum()
+        for label, value, least in [
+            ("Other topics", others, 0.005),
+            ("Unassigned", unassigned, ROUNDING),
+        ]:
+            if value >= least:
+                table.loc[len(table)] = [label, value, np.nan, GREY, amount(value, False), ""]
+    title = "Share of the text" if is_share else "The model's own number" if raw else "Score"
+    return bars(table, title, signed=not is_share)
+
+
+@figure
+def document_timeline(
+    data: TopicData, document: str | int | Passage, *, window: int | None = None
+) -> Figure:
+    """The topics of each full window of ``window`` terms, from the text's start to its end."""
+    passage = _passage(data, document)
+    middles, values = reading.timeline(data, passage, window or reading.default_window(passage))
+    totals, signed = np.abs(values).sum(axis=0), inference.gives_scores(data)
+    rows = best(np.where(totals > 0.02 * totals.max(), totals, -np.inf), _TOPICS_IN_A_TEXT)
+    flat = values[:, rows].T.ravel()
+    lines = topic_bars(data, rows, totals, None, [""] * len(rows))
+    lines = lines.iloc[np.arange(len(rows)).repeat(len(middles))].assign(
+        middle=np.tile(middles, len(rows)), value=flat, detail=[amount(v, signed) for v in flat]
+    )
+    return Figure(_timeline_template, (signed,), {"lines": lines}, 290)
+
+
+def _timeline_template(signed: bool) -> alt.LayerChart:
+    across = alt.X("middle:Q", title="Middle of the window, in terms from the start")
+    up = alt.Y("value:Q", title="Score" if signed else "Share")
+    lines = source("lines").encode(
+        x=across.scale(zero=False, nice=False).axis(tickMinStep=1),
+        y=up.axis(format="~g" if signed else "~%", tickCount=4),
+    )
+    legend = alt.Legend(orient="bottom", title=None, columns=2, labelLimit=190, symbolType="stroke")
+    scale = alt.Scale(range={"field": "colour"})
+    named = alt.Stroke("label:N", scale=scale, sort=None, legend=legend)
+    points = lines.mark_circle(size=14, opacity=1, cursor="pointer")
+    points = points.encode(color=own_colour(), **clickable()).add_params(*click_selections())
+    return alt.LayerChart(layer=[lines.mark_line().encode(stroke=named), points])

@@ -1,0 +1,118 @@
+"""A chart as a fixed template plus data.
+
+Building Altair objects takes tens of milliseconds, and a changed spec makes the browser start
+over. So a template is built once, and a click changes only the data that fill it.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, ParamSpec
+from urllib.parse import urlencode
+
+import altair as alt
+import pandas as pd
+
+Arguments = ParamSpec("Arguments")
+
+# Vega's own background signal tells a dark page from a light one.
+INK = alt.expr("luminance(background || 'white') < 0.3 ? '#e8e8ee' : '#2b2d38'")
+PAPER = alt.expr("background || 'white'")
+RING: dict[str, Any] = {
+    "fillOpacity": 0,
+    "stroke": INK,
+    "strokeWidth": 2,
+    "opacity": 1,
+    "aria": False,
+}
+FIXED_SIZE = alt.AutoSizeParams(type="none", contains="padding")
+NO_PADDING = dict.fromkeys(("left", "right", "top", "bottom"), 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    template: Callable[..., Any]
+    options: tuple[Any, ...]  # the template's arguments
+    datasets: dict[str, pd.DataFrame]
+    height: int
+    width: int = 520
+
+    def spec(self) -> dict[str, Any]:
+        """The Vega-Lite spec without its data, for a page that supplies the width."""
+        return {**_spec(self.template, self.options), "height": self.height}
+
+    def chart(self) -> alt.LayerChart:
+        data = {name: alt.to_values(table)["values"] for name, table in self.datasets.items()}
+        chart: alt.LayerChart = self.template(*self.options)
+        chart = chart.properties(width=self.width, height=self.height)
+        chart.datasets = data
+        return chart
+
+
+@functools.lru_cache(maxsize=128)
+def _spec(template: Callable[..., Any], options: tuple[Any, ...]) -> dict[str, Any]:
+    return dict(template(*options).to_dict(validate=False))
+
+
+class figure(Generic[Arguments]):
+    """Makes a function return an Altair chart, while ``.parts`` still gives pages the Figure."""
+
+    def __init__(self, parts: Callable[Arguments, Figure]) -> None:
+        self.parts = parts
+        functools.update_wrapper(self, parts)
+
+    def __call__(self, *args: Arguments.args, **options: Arguments.kwargs) -> alt.LayerChart:
+        return self.parts(*args, **options).chart()
+
+
+def source(name: str) -> alt.Chart:
+    return alt.Chart(alt.NamedData(name))
+
+
+def target(**choices: object) -> str:
+    """What a click on a mark chooses, in the syntax of the app's links."""
+    return urlencode(choices)
+
+
+def click_selections() -> tuple[Any, Any]:
+    """A plain click and a shift-click on any mark that has a ``target`` and a tooltip."""
+    pick, add = (
+        alt.selection_point(name, fields=["target", "stamp"], on=on, toggle=False, clear=False)
+        for name, on in [("pick", "click[!event.shiftKey]"), ("add", "click[event.shiftKey]")]
+    )
+    return pick, add
+
+
+def clickable() -> dict[str, Any]:
+    """The channels of a mark that can be clicked. Its data need ``label`` and ``detail``."""
+    # A tooltip entry called "title" becomes the heading.
+    tooltip = [alt.Tooltip("label:N", title="title"), alt.Tooltip("detail:N", title=" ")]
+    return {"tooltip": tooltip, "description": "label:N"}
+
+
+def own_colour() -> alt.Color:
+    return alt.Color("colour:N", scale=None)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The pixels that marks were laid out in. Scaling type with it keeps labels apart."""
+
+    width: int
+    height: int
+
+    @property
+    def scale(self) -> str:
+        return f"min(width / {self.width}, height / {self.height}, 1.4)"
+
+    def scaled(self, pixels: str | float) -> Any:
+        return alt.expr(f"({pixels}) * {self.scale}")
+
+    def position(self, x: str = "x", y: str = "y", suffix: str = "") -> dict[str, Any]:
+        """Mark properties that centre the sheet in the chart, whatever size that has."""
+        return {
+            f"x{suffix}": alt.expr(f"width / 2 + (datum.{x} - {self.width / 2}) * {self.scale}"),
+            f"y{suffix}": alt.expr(f"height / 2 + (datum.{y} - {self.height / 2}) * {self.scale}"),
+        }

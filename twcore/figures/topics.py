@@ -1,0 +1,219 @@
+"""The topic map, and one topic's terms."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import Any, Literal
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from twcore.analysis import maps, shares
+from twcore.analysis.names import topic_labels, topic_names
+from twcore.analysis.terms import term_table, top_words
+from twcore.errors import TopicloomError
+from twcore.figures import cloud
+from twcore.figures.bars import amount, bars
+from twcore.figures.colours import GREY, topic_colours
+from twcore.figures.figure import (
+    FIXED_SIZE,
+    INK,
+    NO_PADDING,
+    RING,
+    Figure,
+    Sheet,
+    click_selections,
+    clickable,
+    figure,
+    own_colour,
+    source,
+    target,
+)
+from twcore.figures.packing import LINE_HEIGHT, Canvas, shortened, text_width
+from twcore.figures.point_map import unit_square
+from twcore.schema import Array, Filter, TopicData, derived
+
+SHEET = Sheet(560, 500)
+NAMED_TOPICS = 30
+_INK_SHARE, _LARGEST_RADIUS, _LABEL_SIZE = 0.09, 45, 11.5
+
+
+@figure
+def topic_map(
+    data: TopicData,
+    topic: int | None = None,
+    *,
+    layout: Literal["scaling", "umap"] = "scaling",
+    where: Filter | None = None,
+) -> Figure:
+    """Topics as circles: near if their words are alike, with area by importance."""
+    if layout not in ("scaling", "umap"):
+        raise TopicloomError(f"The layout is 'scaling' or 'umap', not {layout!r}.")
+    by_umap = layout == "umap" and maps.suits_umap(data, maps.TOPICS)
+    if by_umap and maps.TOPICS not in data.maps:
+        raise TopicloomError("The UMAP layout has not been made; call twcore.with_maps first.")
+    chosen = None if topic is None else data.row_of(topic)
+    circles = _circles(data, by_umap, where)
+    largest = circles["row"].head(NAMED_TOPICS).tolist()
+    named = largest if chosen is None or chosen in largest else [chosen, *largest]
+    names, labels = topic_names(data), np.array(topic_labels(data), dtype=object)
+    texts = _labels(data, by_umap, where, tuple((row, names[row]) for row in named))
+    circles = circles.assign(label=labels[circles["row"]])
+    datasets = {
+        "circles": circles,
+        "labels": texts.assign(label=labels[texts["row"]]),
+        "ring": circles.loc[circles["row"] == chosen, ["x", "y", "radius"]],
+    }
+    return Figure(_map_template, (), datasets, SHEET.height, SHEET.width)
+
+
+def _positions(data: TopicData, by_umap: bool) -> Array:
+    layout = data.maps[maps.TOPICS] if by_umap else maps.linear_layout(data, maps.TOPICS)
+    unit = unit_square(layout, margin=0.1, true_on=SHEET)
+    # The outliers have no distance to any topic, so they sit in a corner.
+    return np.where(np.isnan(unit), 0.07, unit) * (SHEET.width, -SHEET.height) + (0, SHEET.height)
+
+
+@derived
+def _circles(data: TopicData, by_umap: bool, where: Filter | None) -> pd.DataFrame:
+    """Largest first. A circle that would cover a larger one is moved to the nearest free place."""
+    prior = shares.topic_prior(data, where)
+    radii = np.sqrt(prior * _INK_SHARE * SHEET.width * SHEET.height / np.pi)
+    radii *= min(1, _LARGEST_RADIUS / radii.max())
+    rows, canvas = np.argsort(-prior, kind="stable"), Canvas(SHEET.width, SHEET.height)
+    places = _positions(data, by_umap)
+    for row in rows:
+        side = 1.9 * radii[row] + 2
+        x, y = places[row]
+        places[row] = canvas.place(x, y, side, side, reach=150) or (x, y)
+    details = np.array(top_words(data, 6), dtype=object)
+    if data.n_documents:
+        unit = "of all importance" if data.signed_documents else "of the corpus"
+        details = [
+            f"{amount(s, False)} {unit}: " for s in shares.topic_shares(data, where)
+        ] + details
+    ids = data.topic_ids.astype(str)
+    table = {
+        "row": np.arange(data.n_topics),
+        "x": places[:, 0],
+        "y": places[:, 1],
+        "radius": radii,
+        "colour": topic_colours(data)[:-1],
+        "number": [
+            i if text_width(i, 11) < 2 * r - 2 else "" for i, r in zip(ids, radii, strict=True)
+        ],
+        "detail": details,
+        "target": [target(topic=topic) for topic in ids],
+    }
+    return pd.DataFrame(table).iloc[rows]
+
+
+@derived
+def _labels(
+    data: TopicData, by_umap: bool, where: Filter | None, names: tuple[tuple[int, str], ...]
+) -> pd.DataFrame:
+    circles, canvas = _circles(data, by_umap, where), Canvas(SHEET.width, SHEET.height)
+    for x, y, radius in circles[["x", "y", "radius"]].to_numpy().tolist():
+        if data.n_topics <= 4 * NAMED_TOPICS:  # among more, a name has to cover small circles
+            canvas.occupy(x, y, 1.9 * radius, 2 * radius)
+    placed = []
+    for row, name in names:
+        circle = circles.loc[row].to_dict()
+        text = "\n".join(textwrap.wrap(shortened(name, 42), 16, max_lines=3, placeholder="…"))
+        if place := canvas.place_text(circle["x"], circle["y"], text, _LABEL_SIZE, reach=170):
+            placed.append(circle | _label_at(circle, place, text))
+    return pd.DataFrame(placed, columns=[*circles, "text", "text_x", "text_y", "end_x", "end_y"])
+
+
+def _label_at(circle: dict[str, float], place: tuple[float, float], text: str) -> dict[str, object]:
+    """The label's first line, and where the line from its circle meets it."""
+    lines = text.split("\n")
+    width = max(text_width(line, _LABEL_SIZE) for line in lines) * 0.85
+    half = np.array([width, len(lines) * _LABEL_SIZE * LINE_HEIGHT]) / 2
+    end = np.clip((circle["x"], circle["y"]), place - half, place + half)
+    first_line = place[1] - (len(lines) - 1) * _LABEL_SIZE * LINE_HEIGHT / 2
+    return {
+        "text": text,
+        "text_x": place[0],
+        "text_y": first_line,
+        "end_x": end[0],
+        "end_y": end[1],
+    }
+
+
+def _map_template() -> alt.LayerChart:
+    def area(radius: str) -> alt.ExprRef:
+        return alt.ExprRef(f"pow(2 * ({radius}) * {SHEET.scale}, 2)")
+
+    at = SHEET.position()
+    centred: dict[str, Any] = {"align": "center", "baseline": "middle", "cursor": "pointer"}
+    leaders = source("labels").mark_rule(
+        color=GREY, aria=False, **at, **SHEET.position("end_x", "end_y", suffix="2")
+    )
+    circles = source("circles").mark_circle(
+        size=area("datum.radius"), opacity=1, cursor="pointer", **at
+    )
+    numbers = source("circles").mark_text(
+        color="white", fontWeight=700, fontSize=SHEET.scaled(11), aria=False, **centred, **at
+    )
+    ring = source("ring").mark_circle(size=area("datum.radius + 2"), **RING, **at)
+    names = source("labels").mark_text(
+        color=INK,
+        fontSize=SHEET.scaled(_LABEL_SIZE),
+        lineBreak="\n",
+        lineHeight=SHEET.scaled(_LABEL_SIZE * LINE_HEIGHT),
+        **centred,
+        **SHEET.position("text_x", "text_y"),
+    )
+    layers = [
+        leaders,
+        circles.encode(color=own_colour(), **clickable()).add_params(*click_selections()),
+        numbers.encode(text="number:N"),
+        ring.encode(detail="radius:Q"),  # Vega-Lite cannot compile a circle without a channel
+        names.encode(text="text:N", **clickable()),
+    ]
+    return alt.LayerChart(layer=layers, autosize=FIXED_SIZE, padding=NO_PADDING)
+
+
+@figure
+def term_bars(data: TopicData, topic: int, *, top: int = 20, where: Filter | None = None) -> Figure:
+    """A topic's top terms, each against its weight in all topics; both poles if it is signed."""
+    row, signed = data.row_of(topic), data.signed_terms
+    terms = term_table(data, row, (top + 1) // 2 if signed else top, where=where)
+    if signed:
+        terms = terms.sort_values("weight", ascending=False)
+        values, references = terms["weight"], np.nan
+        details = [f"Loading {amount(weight, True)}" for weight in values]
+    else:
+        values, references = terms["in_topic"], terms["overall"]
+        details = [
+            f"{amount(weight, False)} of this topic. Its weight in the model is "
+            f"{amount(whole, False)}, and {amount(part, False)} comes from this topic."
+            for weight, part, whole in zip(terms["weight"], values, references, strict=True)
+        ]
+    table = {
+        "label": terms["term"],
+        "value": values,
+        "reference": references,
+        "colour": topic_colours(data)[row],
+        "detail": details,
+        "target": [target(page="words", word=term) for term in terms["term"]],
+    }
+    title = "Loading" if signed else "Weight, as a share of all words in the model"
+    return bars(pd.DataFrame(table), title, signed)
+
+
+@figure
+def topic_cloud(data: TopicData, topic: int) -> Figure:
+    """A topic's top terms, with area by weight. A signed topic's negative pole is grey."""
+    return _topic_cloud(data, data.row_of(topic))
+
+
+@derived
+def _topic_cloud(data: TopicData, row: int) -> Figure:
+    terms = term_table(data, row, cloud.WORDS // (1 + data.signed_terms))
+    weights = terms["weight"].to_numpy()
+    colours = np.where(weights > 0, topic_colours(data)[row], GREY)
+    details = [f"Weight in this topic: {amount(weight, data.signed_terms)}" for weight in weights]
+    return cloud.cloud(terms["term"], np.abs(weights), colours, details)

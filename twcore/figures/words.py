@@ -1,0 +1,102 @@
+"""The map of the vocabulary, and the topics of chosen words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from twcore.analysis import maps, words
+from twcore.analysis.arrays import best, ratio
+from twcore.analysis.names import topic_labels
+from twcore.analysis.terms import vocabulary
+from twcore.figures import point_map as base
+from twcore.figures.bars import amount, bars, topic_bars
+from twcore.figures.colours import topic_colours
+from twcore.figures.figure import Figure, Sheet, figure, target
+from twcore.figures.packing import shortened
+from twcore.figures.point_map import WHOLE, Box
+from twcore.schema import Array, Filter, TopicData, derived
+
+SHEET = Sheet(560, 560)
+_LABELS, _LABEL_CANDIDATES, _TOPICS, _LIT_AREA = 70, 220, 6, 70
+
+
+@figure
+def word_map(
+    data: TopicData, terms: Sequence[str] = (), *, neighbours: int = 15, view: Box = WHOLE
+) -> Figure:
+    """Words by main topic and frequency, with ``terms`` and their nearest words lit up."""
+    chosen = words.columns_of(data, terms)
+    lit = np.r_[chosen, words.nearest_words(data, chosen, neighbours)[0]]
+    xy, frequent, image = _in_view(data, maps.WORDS in data.maps, view)
+    lit = lit[view.holds(xy[lit])]
+    shown = np.r_[lit, frequent[~np.isin(frequent, lit)]][: base.LIVE_POINTS]
+    dots = _dots(data, xy, shown)
+    is_lit = np.arange(len(shown)) < len(lit)
+    dots["opacity"] = np.where(is_lit, 1, 0.4 if len(chosen) else 0.75)
+    dots["size"] = np.where(is_lit, np.maximum(dots["size"], _LIT_AREA), dots["size"])
+    rings = base.rings_around(xy[chosen], _areas(data, chosen).clip(_LIT_AREA))
+    labels = dots.head(len(lit) + _LABEL_CANDIDATES)[["x", "y", "label", "detail", "target"]]
+    labels = labels.assign(
+        text=[shortened(term, 24) for term in labels["label"].tolist()],
+        lift=9,
+        reach=np.where(is_lit, 36, 9)[: len(labels)],
+        is_faint=~is_lit[: len(labels)] & bool(len(chosen)),
+    )
+    labels = base.spaced_labels(labels, view, SHEET, rings, _LABELS)
+    return base.point_map(SHEET, view, dots[::-1], labels, rings, image, image_opacity=0.55)
+
+
+@derived
+def _in_view(data: TopicData, _by_umap: bool, view: Box) -> tuple[Array, Array, str | None]:
+    """All places, the most frequent words in view, and a picture of the other words in view."""
+    xy = base.unit_square(maps.layout(data, maps.WORDS))
+    visible = view.holds(xy)
+    frequent = best(np.where(visible, words.frequencies(data), -np.inf), base.LIVE_POINTS)
+    visible[frequent] = False
+    if not visible.any():
+        return xy, frequent, None
+    codes = words.word_topics(data)[visible]
+    return xy, frequent, base.picture(xy[visible], codes, topic_colours(data), xy[:0], view, SHEET)
+
+
+def _areas(data: TopicData, columns: Array) -> Array:
+    frequencies = words.frequencies(data)
+    return 12 + 400 * ratio(frequencies[columns], frequencies.max())
+
+
+def _dots(data: TopicData, xy: Array, columns: Array) -> pd.DataFrame:
+    frequencies, rows = words.frequencies(data), words.word_topics(data)[columns]
+    labels, terms = topic_labels(data), vocabulary(data)[columns]
+    details = [f"Mostly topic {labels[row]}" for row in rows.tolist()]
+    if data.counts is not None:
+        pairs = zip(frequencies[columns].tolist(), details, strict=True)
+        details = [f"Used {count:,.0f} times. {detail}" for count, detail in pairs]
+    return base.points(
+        xy[columns],
+        size=_areas(data, columns),
+        colour=topic_colours(data)[rows],
+        label=terms,
+        detail=details,
+        target=[target(word=term) for term in terms],
+    )
+
+
+@figure
+def word_topics(
+    data: TopicData, terms: Sequence[str], *, neighbours: int = 15, where: Filter | None = None
+) -> Figure:
+    """The topics that these words belong to and, in grey, those of their nearest words."""
+    chosen, signed = words.columns_of(data, terms), data.signed_terms
+    own = words.topics_of_words(data, chosen, where)
+    nearby = words.topics_of_words(data, words.nearest_words(data, chosen, neighbours)[0], where)
+    rows = best(np.maximum(np.abs(own), np.abs(nearby)), _TOPICS)
+    rows = rows[np.argsort(-own[rows], kind="stable")]
+    details = [
+        f"Chosen words: {amount(own[row], signed)}. Nearest words: {amount(nearby[row], signed)}."
+        for row in rows
+    ]
+    title = "Mean loading" if signed else "Share of the words' weight"
+    return bars(topic_bars(data, rows, own, nearby, details), title, signed, beside=True)

@@ -1,0 +1,134 @@
+"""The plain records that ``TopicData`` is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = Any  # a NumPy array (possibly memory-mapped) or a SciPy CSR array
+
+# Stands in ``assignments`` for "no topic". It cannot be -1, which is a real id in BERTopic.
+UNASSIGNED = -(2**31)
+
+
+def dense(matrix: Matrix) -> Array:
+    """The matrix as a float64 NumPy array, copied only if it has to be."""
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=np.float64)
+
+
+def stored_values(matrix: Matrix) -> Array:
+    """Every value of a dense matrix, or those that a sparse one holds."""
+    return np.asarray(matrix.data if sparse.issparse(matrix) else matrix)
+
+
+class Kind(StrEnum):
+    """What the numbers in a matrix are."""
+
+    PROBABILITIES = "probabilities"  # a row sums to at most 1; the rest belongs to no topic
+    WEIGHTS = "weights"  # non-negative on any scale: counts, pseudo-counts, similarities
+    FACTORS = "factors"  # W of a factorisation W·H, whose columns share their scale with H's rows
+    SCORES = "scores"  # signed
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """The documents, in the order of the model's rows. Ids are text, kept as typed."""
+
+    ids: pd.Series
+    texts: pd.Series | None = None
+    metadata: pd.DataFrame = field(default_factory=pd.DataFrame)
+    time_column: str | None = None
+    has_own_ids: bool = True  # false if ``ids`` only number the rows
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @classmethod
+    def numbered(cls, size: int, **parts: Any) -> Corpus:
+        """A corpus whose ids are its row numbers, from 0."""
+        return cls(pd.Series(np.arange(size)).astype("str"), has_own_ids=False, **parts)
+
+    def take(self, rows: Array) -> Corpus:
+        def pick(part: Any) -> Any:
+            return part.iloc[rows].reset_index(drop=True)
+
+        texts = None if self.texts is None else pick(self.texts)
+        metadata = pick(self.metadata) if len(self.metadata.columns) else self.metadata
+        return Corpus(pick(self.ids), texts, metadata, self.time_column, self.has_own_ids)
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    """How a text becomes terms, as settings and never as code."""
+
+    pattern: str = r"(?u)\b\w\w+\b"
+    lowercase: bool = True
+    strip_accents: str | None = None  # "ascii" or "unicode"
+    stop_words: frozenset[str] = frozenset()  # dropped before phrases are formed
+    ngram_range: tuple[int, int] = (1, 1)
+    joiner: str = " "
+    exact: bool = True  # false if this only stands in for the model's own preprocessing
+    lost: str = ""  # the part of the model that was code, such as "tokenizer"
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """What the named adapter needs to find the topics of a new text."""
+
+    adapter: str
+    settings: Mapping[str, Any] = field(default_factory=dict)  # JSON values only
+    arrays: Mapping[str, Array] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Hierarchy:
+    """A tree whose first K nodes are the topics, in row order. A root's parent is -1."""
+
+    parents: Array  # (N,) with N >= K
+    heights: Array | None = None  # (N,)
+
+
+@dataclass(frozen=True, eq=False)
+class TimeSlices:
+    """The periods of a model that is dynamic itself."""
+
+    topic_term: Array  # (T, K, V)
+    importance: Array | None = None  # (T, K)
+    edges: Array | None = None  # (T + 1,) datetime64; Gensim's periods have no dates
+    document_slices: Array | None = None  # (D,)
+
+
+@dataclass(frozen=True, order=True)
+class Edit:
+    """A value and when it was set, so that the later of two edits wins. "" is a reset."""
+
+    time: float
+    value: str
+
+
+@dataclass(frozen=True)
+class Annotations:
+    """The user's work on a model, by topic id. ``twcore.annotations`` edits and merges it."""
+
+    names: Mapping[int, Edit] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Filter:
+    """The documents whose metadata ``column`` holds one of ``groups``."""
+
+    column: str
+    groups: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        groups: Any = self.groups
+        chosen = [groups] if isinstance(groups, str) else groups
+        object.__setattr__(self, "groups", tuple(str(group) for group in chosen))

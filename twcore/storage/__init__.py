@@ -1,0 +1,1 @@
+"""Files in and out: bundles, corpus files, pickles and the local store."""

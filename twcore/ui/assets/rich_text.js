@@ -1,0 +1,16 @@
+// The HTML comes from markup.py, which escapes all of the user's text.
+export default function ({ data, parentElement, setTriggerValue }) {
+  let root = parentElement.querySelector(".root");
+  if (!root) {
+    root = parentElement.appendChild(document.createElement("div"));
+    root.className = "root";
+  }
+  if (root.shown !== data) root.innerHTML = root.shown = data;
+  root.onclick = (event) => {
+    const clicked = event.target.closest("[data-target]");
+    const isSelectingText = clicked?.tagName === "MARK" && String(getSelection());
+    if (!clicked || isSelectingText) return;
+    event.preventDefault();
+    setTriggerValue("clicked", clicked.dataset.target);
+  };
+}

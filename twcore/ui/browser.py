@@ -1,0 +1,50 @@
+"""Two small components: the browser's storage, and text whose parts can be clicked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from twcore.errors import TopicloomError
+
+_ASSETS = Path(__file__).with_name("assets")
+
+
+@st.cache_resource(show_spinner=False)
+def _component(name: str) -> Any:
+    files = {kind: _ASSETS / f"{name}.{kind}" for kind in ("js", "css")}
+    code = {kind: file.read_text(encoding="utf-8") for kind, file in files.items() if file.exists()}
+    return st.components.v2.component(f"topicloom_{name}", js=code["js"], css=code.get("css"))
+
+
+def keep(key: str, merge: Callable[[str | None], str | None]) -> None:
+    """Keep ``merge(what the browser holds)`` in the browser's storage.
+
+    The browser writes only over the text that the server has seen. If another tab has changed it
+    since, the browser reports that instead, and the next run merges again.
+    """
+    report = st.session_state.get(key, {})
+    seen, wanted = report.get("stored"), None
+    try:
+        wanted = merge(seen)
+    finally:
+        _component("storage")(
+            key=key,
+            data={"key": key, "seen": seen, "wanted": wanted},
+            on_stored_change=lambda: None,
+            on_failed_change=lambda: None,
+        )
+    if wanted and report.get("failed"):
+        raise TopicloomError("This browser refuses to store them.")
+
+
+def rich_text(html: str, key: str, on_click: Callable[[str], None]) -> None:
+    """Show HTML from ``twcore.ui.markup``, and report clicks on elements with a data-target."""
+    _component("rich_text")(
+        key=key,
+        data=html,
+        on_clicked_change=lambda: on_click(st.session_state[key]["clicked"] or ""),
+    )

@@ -1,0 +1,130 @@
+"""Pieces that several pages share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import streamlit as st
+
+from twcore.analysis import maps, shares
+from twcore.analysis.documents import LEAST_SHARE, ranked_documents
+from twcore.errors import MissingInputError, TopicloomError
+from twcore.figures.bars import amount
+from twcore.schema import Array, Filter, TopicData
+from twcore.ui import browser, charts, markup, session
+from twcore.ui.map_jobs import MAKER
+from twcore.ui.markup import Chip, Spans, plain
+from twcore.ui.session import View
+
+_DOCUMENTS_PER_PAGE = 5
+_SLOW_MAP_SECONDS = 20
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """In place of a panel that cannot be drawn, say what it lacks."""
+    try:
+        yield
+    except TopicloomError as error:
+        show = st.info if isinstance(error, MissingInputError) else st.error
+        show(plain(error))
+
+
+def rich_text(html: str, key: str) -> None:
+    browser.rich_text(html, key, session.follow)
+
+
+def chips(items: Sequence[Chip], key: str) -> None:
+    rich_text(markup.chips(items), key)
+
+
+def page_number(items: int, per_page: int, key: str, subject: object = None) -> int:
+    """A pager, if there is more than one page. It goes back to 1 when its subject changes."""
+    pages = math.ceil(items / per_page)
+    if st.session_state.get(f"{key} subject") != (subject, pages):
+        st.session_state[f"{key} subject"] = (subject, pages)
+        if st.session_state.get(key, 1) != 1:
+            st.session_state[key] = 1
+    return st.pagination(pages, key=key, max_visible_pages=5) if pages > 1 else 1
+
+
+def document_list(
+    data: TopicData,
+    rows: Array,
+    key: str,
+    subject: object,
+    note: Callable[[int], str] = lambda _row: "",
+    find: Callable[[str], Spans] | None = None,
+) -> None:
+    """All of ``rows``, a page at a time. ``subject`` is what they are the documents of."""
+    listing = st.container()
+    page = page_number(len(rows), _DOCUMENTS_PER_PAGE, f"{key}-page", subject)
+    shown = rows[(page - 1) * _DOCUMENTS_PER_PAGE : page * _DOCUMENTS_PER_PAGE]
+    with listing:
+        rich_text(markup.document_list(data, shown, [note(row) for row in shown], find), key)
+
+
+def topic_documents(view: View, where: Filter | None, key: str) -> None:
+    """The current topic's documents, best first."""
+    data, row, pole = view.data, view.row, 1
+    if data.signed_documents:
+        poles = {"Positive pole": 1, "Negative pole": -1}
+        pole = poles[st.radio("Pole", list(poles), horizontal=True, label_visibility="collapsed")]
+    rows = ranked_documents(data, row, where, pole)
+    if data.clustering:
+        which = "documents, the most typical first"
+    elif data.signed_documents:
+        which = "documents at this pole, the strongest first"
+    else:
+        which = (
+            f"documents are at least {LEAST_SHARE:.0%} this topic, ranked with length evened out"
+        )
+    st.caption(f"{len(rows):,} {which}. Click a text to unfold it, or its id to open it.")
+
+    def note(document: int) -> str:
+        value = shares.theta(data)[document, row]
+        return "" if data.clustering else amount(value, data.signed_documents)
+
+    document_list(data, rows, key, (row, where, pole), note)
+
+
+def reset_button(chart: str) -> None:
+    st.button("Reset", icon=":material/zoom_out_map:", on_click=charts.reset, args=[chart])
+
+
+def umap_status(view: View, name: str, chart: str) -> View:
+    """Ask for a UMAP map and show its progress. Returns the view with the map, if it is ready."""
+    progress, now = MAKER.need(view.model, name), session.view()
+    layout = (view.place.model, name, name in now.data.maps)
+    if st.session_state.setdefault(f"{chart} layout", layout) != layout:
+        st.session_state[f"{chart} layout"] = layout
+        charts.reset(chart)  # a zoom or a region means nothing on another layout
+    with st.container():
+        if progress is not None and progress.failed:
+            st.warning(
+                "UMAP failed, so this stays a linear layout. The server's log has the cause."
+            )
+        elif progress is not None:
+            _progress(view, name)
+    return now
+
+
+def layout_name(view: View, name: str) -> str:
+    if name in view.data.maps:
+        return "UMAP"
+    return "Classical scaling" if name == maps.TOPICS else "Linear layout (principal components)"
+
+
+@st.fragment(run_every=1)
+def _progress(view: View, name: str) -> None:
+    progress = MAKER.need(view.model, name)
+    if progress is None or progress.failed:
+        st.rerun()
+    stage = "finishes another map" if progress.ahead else "works on this map"
+    text = f"A linear layout is shown while UMAP {stage} ({progress.seconds:.0f} s)."
+    if progress.seconds > _SLOW_MAP_SECONDS:
+        text += " Its first use on a computer takes about two minutes."
+    wanted = maps.map_names(view.data)
+    st.progress(sum(done in view.model.data.maps for done in wanted) / len(wanted), text)

@@ -1,0 +1,110 @@
+"""What the visitor has chosen, and the links that carry it. Links hold ids, never names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from twcore.analysis.documents import corpus_of, document_row, rows_with_id
+from twcore.analysis.search import MAX_QUERY_LENGTH
+from twcore.analysis.selection import default_column, grouping
+from twcore.analysis.terms import term_index
+from twcore.analysis.topics import largest_topic
+from twcore.errors import TopicloomError
+from twcore.schema import Filter, TopicData
+
+Link = Mapping[str, Sequence[str]]
+MAX_WORDS = 20
+
+
+@dataclass(frozen=True)
+class Place:
+    model: str
+    topic: int
+    words: tuple[str, ...] = ()
+    document: int | None = None  # a row; links hold its id
+    by: str | None = None  # the grouping column
+    groups: tuple[str, ...] = ()  # the filter; none means all
+    focus: str | None = None  # the group that the Groups page describes
+    query: str = ""
+
+    @property
+    def where(self) -> Filter | None:
+        return Filter(self.by, self.groups) if self.by is not None and self.groups else None
+
+
+def start(model: str, data: TopicData) -> Place:
+    return Place(model, largest_topic(data), by=default_column(data))
+
+
+def to_link(place: Place, data: TopicData) -> dict[str, list[str]]:
+    link = {"model": [place.model], "topic": [str(place.topic)], "word": list(place.words)}
+    if place.document is not None:
+        link["doc"] = [corpus_of(data).ids.iloc[place.document]]
+        if earlier := int(np.searchsorted(rows_with_id(data, link["doc"][0]), place.document)):
+            link["nth"] = [str(earlier + 1)]
+    if place.by is not None:
+        link |= {"by": [place.by], "group": list(place.groups)}
+    link["focus"] = [] if place.focus is None else [place.focus]
+    link["q"] = [place.query] if place.query else []
+    return {name: values for name, values in link.items() if values}
+
+
+def follow(place: Place, link: Link, data: TopicData) -> tuple[Place, list[str]]:
+    """The place with a link's choices made, and those of them that this model does not have."""
+    unknown = []
+    for name, read in _READERS.items():
+        if values := link.get(name):
+            try:
+                place = replace(place, **read(data, place, values))
+            except (TopicloomError, ValueError, LookupError, OverflowError):
+                unknown.append(f"{name} {', '.join(values)[:80]}")
+    return place, unknown
+
+
+def _topic(data: TopicData, _place: Place, values: Sequence[str]) -> dict[str, Any]:
+    return {"topic": int(data.topic_ids[data.row_of(int(values[0]))])}
+
+
+def _words(data: TopicData, _place: Place, values: Sequence[str]) -> dict[str, Any]:
+    return {"words": _all_in(term_index(data), values)[:MAX_WORDS]}
+
+
+def _nth(data: TopicData, place: Place, values: Sequence[str]) -> dict[str, Any]:
+    """Tells apart documents that share an id."""
+    if place.document is None or int(values[0]) < 1:
+        raise ValueError(values)
+    namesakes = rows_with_id(data, corpus_of(data).ids.iloc[place.document])
+    return {"document": int(namesakes[int(values[0]) - 1])}
+
+
+def _column(data: TopicData, place: Place, values: Sequence[str]) -> dict[str, Any]:
+    grouping(data, values[0])
+    return {} if values[0] == place.by else {"by": values[0], "groups": (), "focus": None}
+
+
+def _groups_of(data: TopicData, place: Place, values: Sequence[str]) -> tuple[str, ...]:
+    return _all_in({} if place.by is None else grouping(data, place.by).position, values)
+
+
+def _all_in(known: Mapping[str, int], values: Sequence[str]) -> tuple[str, ...]:
+    if not all(value in known for value in values):
+        raise LookupError(values)
+    return tuple(dict.fromkeys(values))
+
+
+# In the order in which they apply: groups belong to the column that "by" names.
+_READERS: dict[str, Callable[[TopicData, Place, Sequence[str]], dict[str, Any]]] = {
+    "topic": _topic,
+    "word": _words,
+    "doc": lambda data, _, values: {"document": document_row(data, values[0])},
+    "row": lambda data, _, values: {"document": document_row(data, int(values[0]))},
+    "nth": _nth,
+    "by": _column,
+    "group": lambda data, place, values: {"groups": _groups_of(data, place, values)},
+    "focus": lambda data, place, values: {"focus": _groups_of(data, place, values)[0]},
+    "q": lambda _data, _, values: {"query": values[0][:MAX_QUERY_LENGTH]},
+}

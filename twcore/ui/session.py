@@ -1,0 +1,91 @@
+"""One visitor's state: the model that they have open, and their place in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import parse_qs
+
+import streamlit as st
+
+from twcore.schema import Filter, TopicData
+from twcore.ui import models, names
+from twcore.ui import place as places
+from twcore.ui.models import OpenModel
+from twcore.ui.place import Place
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """What a page shows: the model under this visitor's names, and their choices."""
+
+    model: OpenModel
+    data: TopicData
+    place: Place
+
+    @property
+    def where(self) -> Filter | None:
+        return self.place.where
+
+    @property
+    def row(self) -> int:
+        return self.data.row_of(self.place.topic)
+
+
+def view() -> View:
+    place: Place = st.session_state["place"]
+    model = models.offered()[place.model]
+    return View(model, names.named(model.data), place)
+
+
+def choose(**choices: Any) -> None:
+    st.session_state["place"] = replace(st.session_state["place"], **choices)
+    st.session_state.pop("link problems", None)
+
+
+def open_model(key: str) -> None:
+    st.session_state["place"] = places.start(key, models.offered()[key].data)
+
+
+def follow(target: str, adding: bool = False) -> None:
+    """Act on a click. With ``adding``, a word joins or leaves the chosen words."""
+    link, now = parse_qs(target, keep_blank_values=True), view()
+    place, _ = places.follow(now.place, link, now.data)
+    if adding and "word" in link:
+        before, clicked = now.place.words, place.words
+        kept = [word for word in before + clicked if (word in before) != (word in clicked)]
+        place = replace(place, words=tuple(kept[-places.MAX_WORDS :]))
+    choose(**vars(place))
+    if "page" in link:
+        st.session_state["next page"] = link["page"][0]
+
+
+def read_link() -> list[str]:
+    """Take the place from the address if that is new, and return what it wrongly asks for."""
+    link = {name: st.query_params.get_all(name) for name in st.query_params}
+    # Moving to another page empties the address, and the place must outlast that.
+    if "place" not in st.session_state or link not in ({}, st.session_state.get("link")):
+        offered = models.offered()
+        key = link.get("model", [next(iter(offered))])[0]
+        open_model(key if key in offered else next(iter(offered)))
+        problems = [f"model {key[:80]}"]
+        if key in offered:  # another model's ids would mean other topics
+            place, problems = places.follow(st.session_state["place"], link, offered[key].data)
+            choose(**vars(place))
+        st.session_state["link problems"], st.session_state["link"] = problems, link
+    return list(st.session_state.get("link problems", []))
+
+
+def write_link(now: View) -> None:
+    link = places.to_link(now.place, now.data)
+    if link != {name: st.query_params.get_all(name) for name in st.query_params}:
+        st.query_params.from_dict(link)
+    st.session_state["link"] = link
+
+
+def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments for a widget that shows part of the place, and reports the visitor's changes."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}

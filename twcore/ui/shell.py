@@ -1,0 +1,81 @@
+"""What every page runs inside: navigation, the link, the sidebar and notices."""
+
+from __future__ import annotations
+
+import threading
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from twcore.analysis import inference
+from twcore.ui import names, session, sidebar
+from twcore.ui.map_jobs import MAKER
+from twcore.ui.markup import plain
+from twcore.ui.panels import explained
+from twcore.ui.server import app_script
+from twcore.ui.session import View
+
+# No Material icons: as a tab's icon, Streamlit fetches those from another site.
+PAGES = ("topics", "words", "documents", "groups")
+_ICON = "🧵"
+_STYLE = f"<style>{Path(__file__).with_name('assets').joinpath('app.css').read_text()}</style>"
+_WARM_UP_DELAY_SECONDS = 2
+
+
+def _navigation() -> tuple[StreamlitPage, dict[str, StreamlitPage]]:
+    files = {name: app_script().with_name("pages") / f"{name}.py" for name in PAGES}
+    pages = {name: st.Page(file, title=name.capitalize()) for name, file in files.items()}
+    # The first page lives at the root, where Streamlit no longer answers to its own name.
+    first = PAGES[0]
+    by_name = st.Page(files[first], title=first.capitalize(), visibility="hidden")
+    pages[first] = st.Page(files[first], title=first.capitalize(), url_path="home", default=True)
+    return st.navigation([*pages.values(), by_name], position="top"), pages
+
+
+def run() -> None:
+    st.session_state["shell"] = True
+    current, pages = _navigation()
+    unknown = session.read_link()
+    wanted = pages.get(st.session_state.pop("next page", ""), pages[current.title.lower()])
+    if wanted.url_path != current.url_path:
+        st.switch_page(wanted)
+    title = f"{current.title} · Topicloom"
+    st.set_page_config(title, _ICON, layout="wide", initial_sidebar_state=280)
+    st.html(_STYLE)
+    not_kept = names.synchronise(session.view().model.data)
+    view = session.view()
+    session.write_link(view)
+    notices = [*view.data.warnings, *filter(None, [not_kept])]
+    if unknown:
+        notices.append(
+            f"The link asks for what is not here, which is ignored: {'; '.join(unknown)}."
+        )
+    if notices:
+        st.warning("\n\n".join(map(plain, notices)), icon=":material/warning:")
+    sidebar.draw(view)
+    with explained():
+        current.run()
+    _prepare_ahead(view)
+
+
+def enter() -> View:
+    """Every page's first call.
+
+    If the first visit after a start is a link to a page, Streamlit runs that page's file without
+    app.py. Declaring the navigation and starting over puts that right.
+    """
+    if not st.session_state.get("shell"):
+        _navigation()
+        st.rerun()
+    return session.view()
+
+
+def _prepare_ahead(view: View) -> None:
+    """Once a model's first page is drawn, start on what its other pages will need."""
+    if not view.model.is_warm:
+        view.model.is_warm = True
+        MAKER.make_all(view.model)
+        timer = threading.Timer(_WARM_UP_DELAY_SECONDS, inference.warm_up, [view.model.data])
+        timer.daemon = True
+        timer.start()

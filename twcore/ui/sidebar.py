@@ -1,0 +1,128 @@
+"""The sidebar: the model, the current topic and its name, the filter, and saving."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable
+
+import streamlit as st
+
+from twcore.analysis import shares
+from twcore.analysis.names import default_names, topic_labels, topic_names
+from twcore.analysis.notes import model_notes
+from twcore.analysis.selection import grouping
+from twcore.annotations import MAX_NAME_LENGTH, to_json
+from twcore.errors import TopicloomError
+from twcore.storage import bundle
+from twcore.ui import models, names, session
+from twcore.ui.markup import plain
+from twcore.ui.session import View, bound, choose
+
+
+def draw(view: View) -> None:
+    with st.sidebar:
+        _model(view)
+        _topic(view)
+        if view.data.n_documents:
+            _filter(view)
+        with st.popover("About this model", icon=":material/info:", width="stretch"):
+            st.markdown("\n\n".join(map(plain, model_notes(view.data))))
+        with st.popover("Save and restore", icon=":material/save:", width="stretch"):
+            _saving(view)
+
+
+def _model(view: View) -> None:
+    data, offered = view.data, models.offered()
+    if len(offered) > 1:
+        st.selectbox("Model", list(offered), **bound("model", view.place.model, session.open_model))
+    else:
+        st.subheader(plain(data.title), anchor=False)
+    sizes = f"{data.n_topics:,} topics · {len(data.vocab):,} terms"
+    st.caption(f"{plain(data.method)}  \n{sizes}")
+
+
+def _topic(view: View) -> None:
+    data, topic, labels = view.data, view.place.topic, topic_labels(view.data)
+
+    def choose_topic(label: str) -> None:
+        choose(topic=int(data.topic_ids[labels.index(label)]))
+
+    st.selectbox("Topic", labels, **bound("topic", labels[view.row], choose_topic))
+    # A key of its own for each topic and name, so that typed text can never land on another.
+    name = topic_names(data)[view.row]
+    key = f"name-{data.fingerprint}-{topic}-{data.annotations.names.get(topic)}"
+    st.text_input(
+        "Its name",
+        name,
+        MAX_NAME_LENGTH,
+        key,
+        placeholder=default_names(data)[view.row],
+        help="Press Enter to rename the topic everywhere. An empty name restores the default.",
+        on_change=lambda: names.rename(data, {topic: st.session_state[key]}),
+    )
+
+
+def _filter(view: View) -> None:
+    data, place = view.data, view.place
+    if place.by is not None:
+        st.selectbox(
+            "Group by",
+            list(data.metadata),
+            **bound("by", place.by, lambda by: choose(by=by, groups=(), focus=None)),
+        )
+        st.multiselect(
+            "Only these groups",
+            grouping(data, place.by).labels,
+            placeholder="All groups",
+            **bound("groups", list(place.groups), lambda groups: choose(groups=tuple(groups))),
+        )
+    passing, unassigned = shares.document_counts(data, view.where)
+    count = f"**{passing:,}** of {data.n_documents:,} documents"
+    if unassigned:
+        count += f"  \n{unassigned:,} of them unassigned, and left out of shares and maps"
+    st.caption(count)
+
+
+def _saving(view: View) -> None:
+    data = view.data
+    where = (
+        "on this computer" if models.is_local() else "in this browser, and no one else sees them"
+    )
+    st.caption(f"Names are kept as you type them, {where}.")
+
+    def as_bundle() -> bytes:
+        file = io.BytesIO()
+        bundle.write(data.overlay(maps=view.model.data.maps), file)
+        return file.getvalue()
+
+    downloads: list[tuple[str, Callable[[], str | bytes], str]] = [
+        ("the names", lambda: to_json(data.annotations, data.fingerprint), "-names.json"),
+        ("a bundle: model, texts and names", as_bundle, bundle.SUFFIX),
+    ]
+    for label, content, ending in downloads:
+        st.download_button(
+            f"Download {label}",
+            content,
+            view.place.model + ending,
+            on_click="ignore",
+            width="stretch",
+        )
+    st.file_uploader(
+        "Restore names",
+        "json",
+        key="names-file",
+        on_change=lambda: _restore(view),
+        max_upload_size=2,
+    )
+    if st.session_state["names-file"] is not None:
+        show, message = st.session_state["restored"]
+        show(plain(message))
+
+
+def _restore(view: View) -> None:
+    if (file := st.session_state["names-file"]) is not None:
+        try:
+            names.restore(view.data, file.getvalue())
+            st.session_state["restored"] = (st.success, "The names are restored.")
+        except TopicloomError as error:
+            st.session_state["restored"] = (st.error, str(error))
