@@ -21,8 +21,8 @@ with left, panels.explained():
         with card.header_extras:
             colour_by = st.selectbox(
                 "Colour",
-                [None, *data.metadata],
-                format_func=lambda column: "Topic colours" if column is None else f"By {column}",
+                ["", *data.metadata],
+                format_func=lambda column: f"By {column}" if column else "Topic colours",
                 key=f"colour-{view.place.model}",
                 label_visibility="collapsed",
                 width=170,
@@ -44,14 +44,14 @@ with left, panels.explained():
         points = figures.document_map.parts(
             view.data,
             row,
-            colour_by=colour_by,
+            colour_by=colour_by or None,
             where=view.where,
             query=query,
             view=charts.zoom("document-map"),
             region=region,
         )
         charts.draw(points, "document-map", "Map of the documents")
-        colours = colouring(data, colour_by)
+        colours = colouring(data, colour_by or None)
         if colours.legend:
             panels.chips(list(map(Chip, colours.legend, colours.palette)), "legend")
         st.caption(

@@ -5,40 +5,16 @@ import streamlit as st
 from twcore import figures
 from twcore.analysis import maps, words
 from twcore.analysis.terms import leading_term
-from twcore.figures.colours import topic_colours
-from twcore.ui import charts, markup, panels, shell
+from twcore.ui import charts, markup, panels, shell, word_search
 from twcore.ui.markup import plain
-from twcore.ui.place import MAX_WORDS
-from twcore.ui.session import bound, choose
 
-SUGGESTIONS = 10_000
+NEIGHBOURS = 15
 
 view = shell.enter()
 data = view.data
 terms = view.place.words or (leading_term(data, view.row),)
 columns = words.columns_of(data, terms)
-
-
-def choose_words(typed: list[str]) -> None:
-    found = {text: words.find_term(data, text) for text in typed}
-    choose(words=tuple(dict.fromkeys(term for term in found.values() if term is not None)))
-    st.session_state["unknown words"] = [text for text, term in found.items() if term is None]
-
-
-search, count = st.columns([3, 1])
-search.multiselect(
-    "Words",
-    words.frequent_terms(data, SUGGESTIONS),
-    placeholder=f"Search the vocabulary. Showing “{terms[0]}”, from the current topic.",
-    accept_new_options=True,
-    max_selections=MAX_WORDS,
-    filter_mode="contains",
-    select_all=False,
-    **bound("words", list(view.place.words), choose_words),
-)
-neighbours = count.slider(
-    "Nearest words to light up", 0, 100, 15, key="near", persist_state="session"
-)
+neighbours = st.session_state.get("near", NEIGHBOURS)
 
 left, right = st.columns([11, 9])
 with left, st.card("Word map") as card:
@@ -59,20 +35,27 @@ with left, st.card("Word map") as card:
     )
 
 with right:
-    for text in st.session_state.pop("unknown words", []):
-        st.warning(f"“{plain(text)}” is not in the model's vocabulary: too rare, or a stop word.")
+    with st.card("Words", height="content"):
+        word_search.draw(view)
     with st.card(f"Topics of {plain(', '.join(terms))}", height="content"):
         bars = figures.word_topics.parts(data, terms, neighbours=neighbours, where=view.where)
         charts.draw(bars, "word-topics", "Topics of the chosen words")
         st.caption("Colour is for the chosen words; grey, for their nearest words together.")
-    with st.card("Nearest words"):
-        nearest, cosines = words.nearest_words(data, columns, neighbours)
-        chips = markup.word_chips(
-            [data.vocab[column] for column in nearest],
-            topic_colours(data)[words.word_topics(data)[nearest]],
-            [f"{cosine:.2f}" for cosine in cosines],
+    with st.card("Nearest words") as card:
+        card.header_extras.number_input(
+            "How many",
+            0,
+            200,
+            NEIGHBOURS,
+            5,
+            key="near",
+            label_visibility="collapsed",
+            width=140,
+            persist_state="session",
         )
-        panels.chips(chips, "nearest-words")
+        nearest, cosines = words.nearest_words(data, columns, neighbours)
+        notes = [f"{cosine:.2f}" for cosine in cosines]
+        panels.chips(markup.word_chips(data, nearest, notes), "nearest-words")
         st.caption("Cosine between the words' weights across the topics; 1 is the same pattern.")
 
 with st.card("In context", height="content"), panels.explained():

@@ -8,7 +8,7 @@ from twcore.analysis.terms import ranked_terms, vocabulary
 from twcore.schema import TopicData, derived
 
 _WORDS_IN_A_NAME = 3
-_DISTINCTIVE = 0.6  # the λ at which readers identified topics best (Sievert and Shirley, 2014)
+_DISTINCTIVE = 0.75  # the λ of relevance: words common to all topics sink, yet rare ones stay out
 
 
 def topic_names(data: TopicData) -> list[str]:

@@ -61,7 +61,9 @@ def explained_words(data: TopicData, passage: Passage) -> pd.DataFrame:
 
 
 def default_window(passage: Passage) -> int:
-    return int(np.clip(len(passage.terms.columns) // 3, 2, 200))
+    """A quarter of the text, but enough terms to tell topics by, and room to slide."""
+    terms = len(passage.terms.columns)
+    return int(np.clip(terms // 4, max(2, min(12, 2 * terms // 3)), 200))
 
 
 def timeline(data: TopicData, passage: Passage, window: int) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 from twcore.analysis.arrays import normalised, ratio
 from twcore.analysis.selection import selected
 from twcore.errors import MissingInputError
-from twcore.schema import Array, Filter, Kind, TopicData, dense, derived
+from twcore.schema import Array, Filter, Kind, Matrix, TopicData, dense, derived
 from twcore.schema.checks import ROUNDING
 
 NO_TOPIC = -1  # a row number, not a topic id
@@ -40,7 +40,7 @@ def real_topics(data: TopicData) -> Array:
     return np.flatnonzero(data.topic_ids != data.outlier_id)
 
 
-def as_shares(data: TopicData, raw: Array) -> Array:
+def as_shares(data: TopicData, raw: Matrix) -> Array:
     """Rows of the model's own document-topic numbers as rows of Θ. A row with a NaN becomes 0."""
     values = dense(raw)
     values = np.where(np.isnan(values).any(axis=1, keepdims=True), 0.0, values)

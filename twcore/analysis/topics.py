@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +14,9 @@ from twcore.analysis.arrays import best
 from twcore.analysis.names import topic_names
 from twcore.analysis.terms import top_words
 from twcore.schema import Array, Filter, TopicData, derived
+
+# Past this much work, single precision is used, which is right to three decimals.
+_EXACT_CELLS, _CELLS_IN_CACHE = 200_000_000, 100_000
 
 
 def topic_table(data: TopicData, where: Filter | None = None) -> pd.DataFrame:
@@ -31,29 +38,44 @@ def document_totals(data: TopicData, where: Filter | None) -> Array:
     return np.bincount(rows, minlength=data.n_topics)
 
 
-def largest_topic(data: TopicData) -> int:
+def commonest_topic(data: TopicData) -> int:
+    """The topic of the most documents. The one with the most words is often the vaguest."""
     rows = shares.real_topics(data)
-    return int(data.topic_ids[rows[shares.topic_prior(data, None)[rows].argmax()]])
+    commonest = document_totals(data, None)[rows].argmax() if data.n_documents else 0
+    return int(data.topic_ids[rows[commonest]])
 
 
 @derived
 def distances(data: TopicData) -> Array:
     """(R, R) Jensen-Shannon distances in [0, 1] between the rows of ``real_topics``."""
     mass = shares.term_mass(data)[shares.real_topics(data)]
-    halves = _entropy(mass) / 2
-    divergence = np.zeros((len(mass), len(mass)))
-    for row in range(len(mass) - 1):
-        mixtures = (mass[row] + mass[row + 1 :]) / 2
-        divergence[row, row + 1 :] = _entropy(mixtures) - halves[row] - halves[row + 1 :]
-    empty = ~mass.any(axis=1)
-    divergence += divergence.T
-    divergence[empty[:, None] != empty] = 1  # a topic with no words resembles no other
-    return np.asarray(np.sqrt(divergence.clip(0, 1)))
+    size = len(mass)
+    mass = mass.astype(np.float32) if size * np.count_nonzero(mass) > _EXACT_CELLS else mass
+    # JSD = 1 - Σ [f(p + q) - f(p) - f(q)] / 2 with f(x) = x·log₂x. A term that either topic
+    # lacks adds nothing, so only the first topic's own terms are visited.
+    own = _x_log_x(mass)
+    overlap = np.zeros((size, size))
+
+    def fill(row: int) -> None:
+        support: Any = slice(None) if mass[row].all() else np.flatnonzero(mass[row])
+        p, f_p = mass[row, support], own[row, support]
+        step = max(1, _CELLS_IN_CACHE // max(len(p), 1))
+        for first in range(row + 1, size, step):
+            others = slice(first, first + step)
+            terms = _x_log_x(mass[others, support] + p)
+            terms -= own[others, support]
+            terms -= f_p
+            overlap[row, others] = terms.sum(axis=1)
+
+    with ThreadPoolExecutor(os.cpu_count()) as threads:  # NumPy lets go of the interpreter's lock
+        list(threads.map(fill, range(size)))
+    return np.sqrt((1 - (overlap + overlap.T) / 2 - np.eye(size)).clip(0, 1))
 
 
-def _entropy(rows: Array) -> Array:
-    logs = np.log2(rows + np.finfo(float).tiny)
-    return np.asarray(-np.einsum("ij,ij->i", rows, logs))
+def _x_log_x(values: Array) -> Array:
+    logs = np.log2(np.maximum(values, np.finfo(values.dtype).tiny))
+    logs *= values
+    return logs
 
 
 def nearest_topics(data: TopicData, row: int, count: int = 5) -> pd.DataFrame:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from twcore.analysis import shares, tokens
 from twcore.analysis.arrays import best, normalised, unit_rows
-from twcore.analysis.terms import overall_weights, term_index, vocabulary
+from twcore.analysis.terms import overall_weights, term_index
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.schema import Array, Filter, Matrix, TopicData, derived
 
@@ -33,8 +34,18 @@ def frequencies(data: TopicData) -> Array:
 
 
 @derived
-def frequent_terms(data: TopicData, count: int) -> tuple[str, ...]:
-    return tuple(vocabulary(data)[best(frequencies(data), count)])
+def _folded_terms(data: TopicData) -> pd.Series:
+    return pd.Series(data.vocab, dtype="str").str.lower().str.replace("_", " ")
+
+
+def suggestions(data: TopicData, typed: str, count: int) -> Array:
+    """Columns of the terms that hold the typed text: itself, then by start and by frequency."""
+    terms, wanted = _folded_terms(data), typed.strip().lower().replace("_", " ")
+    scores = normalised(frequencies(data)) + terms.str.startswith(wanted).to_numpy()
+    scores[~terms.str.contains(wanted, regex=False).to_numpy()] = -np.inf
+    if (exact := find_term(data, typed)) is not None:
+        scores[term_index(data)[exact]] = np.inf
+    return best(scores, count)
 
 
 def find_term(data: TopicData, typed: str) -> str | None:

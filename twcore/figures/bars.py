@@ -22,7 +22,7 @@ from twcore.figures.figure import (
 )
 from twcore.schema import Array, TopicData
 
-_ROW_HEIGHT, _AXIS_HEIGHT = 20, 50
+_ROW_HEIGHT, _AXIS_HEIGHT = 20, 66
 
 
 def amount(value: float, signed: bool) -> str:
@@ -59,10 +59,12 @@ def topic_bars(
 
 
 def _template(title: str, signed: bool, beside: bool) -> alt.LayerChart:
-    axis = alt.Axis(title=title, format="~g" if signed else "~%", tickCount=5, grid=True)
+    axis = alt.Axis(
+        title=title, format="~g" if signed else "~%", tickCount=5, grid=True, titlePadding=6
+    )
     rows = source("rows").encode(y=alt.Y("position:O", axis=None), **clickable())
 
-    def bar(field: str, size: int, offset: float, **style: Any) -> alt.Chart:
+    def bar(field: str, size: int, offset: float, **style: Any) -> Any:
         mark = rows.mark_bar(size=size, yOffset=offset, cursor="pointer", **style)
         return mark.encode(x=alt.X(f"{field}:Q", axis=axis, stack=None))
 

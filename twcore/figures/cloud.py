@@ -51,9 +51,8 @@ def _sizes(texts: list[str], weights: Array) -> Array:
     relative = np.sqrt(weights / weights.max())
     widths = np.array([text_width(text, 1) + 0.3 for text in texts]) * relative
     to_fill = np.sqrt(_FILL * SHEET.width * SHEET.height / (widths @ relative * LINE_HEIGHT))
-    return np.maximum(
-        relative * min(_LARGEST, to_fill, 0.9 * SHEET.width / widths.max()), _SMALLEST
-    )
+    largest = min(_LARGEST, to_fill, 0.9 * SHEET.width / widths.max())
+    return np.maximum((relative * largest).round(), _SMALLEST)
 
 
 def _template() -> alt.LayerChart:

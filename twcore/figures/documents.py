@@ -1,40 +1,32 @@
-"""The map of the documents, and the topics of one text."""
+"""The map of the documents."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
-from twcore.analysis import inference, maps, reading, search, shares
+from twcore.analysis import maps, search, shares
 from twcore.analysis.arrays import best
 from twcore.analysis.documents import corpus_of, document_row
 from twcore.analysis.names import topic_labels, topic_names
-from twcore.analysis.reading import Passage
 from twcore.analysis.selection import MISSING, grouping
 from twcore.analysis.terms import top_words
 from twcore.figures import point_map as base
-from twcore.figures.bars import amount, bars, topic_bars
 from twcore.figures.colours import CATEGORIES, GREY, STEPS, topic_colours
 from twcore.figures.figure import (
     Figure,
     Sheet,
-    click_selections,
-    clickable,
     figure,
-    own_colour,
-    source,
     target,
 )
 from twcore.figures.packing import brief, shortened
 from twcore.figures.point_map import WHOLE, Box
 from twcore.schema import Array, Filter, TopicData, derived
-from twcore.schema.checks import ROUNDING
 
 SHEET = Sheet(560, 420)
-_TOPICS_IN_A_TEXT, _LABELLED_TOPICS, _DENSITY_CELLS = 6, 30, 16
+_LABELLED_TOPICS, _DENSITY_CELLS = 30, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +113,7 @@ def _shuffled(data: TopicData) -> Array:
 @derived
 def _in_view(
     data: TopicData, by_umap: bool, column: str | None, where: Filter | None, query: str, view: Box
-) -> tuple[pd.DataFrame, str, pd.DataFrame]:
+) -> tuple[pd.DataFrame, str | None, pd.DataFrame]:
     xy, colours, found = (
         _places(data, by_umap),
         colouring(data, column),
@@ -162,63 +154,3 @@ def _topic_anchors(data: TopicData, xy: Array, topics: Array, view: Box) -> pd.D
         detail=[top_words(data, 6)[row] for row in rows],
         target=[target(topic=topic) for topic in data.topic_ids[rows]],
     )
-
-
-def _passage(data: TopicData, document: str | int | Passage) -> Passage:
-    if isinstance(document, Passage):
-        return document
-    return reading.document_passage(data, document_row(data, document))
-
-
-@figure
-def document_topics(data: TopicData, document: str | int | Passage, *, raw: bool = False) -> Figure:
-    """A document's largest topics. It is named by its id (text) or by its row (a number)."""
-    passage = _passage(data, document)
-    values = passage.raw if raw and passage.raw is not None else passage.shares
-    is_share = values is passage.shares and not passage.signed
-    rows = best(np.where(values != 0, np.abs(values), -np.inf), _TOPICS_IN_A_TEXT)
-    rows = rows[np.abs(values[rows]) >= 0.005] if is_share else rows
-    details = [amount(values[row], not is_share) for row in rows]
-    table = topic_bars(data, rows, values, None, details)
-    if is_share:
-        others, unassigned = values.sum() - values[rows].sum(), 1 - values.sum()
-        for label, value, least in [
-            ("Other topics", others, 0.005),
-            ("Unassigned", unassigned, ROUNDING),
-        ]:
-            if value >= least:
-                table.loc[len(table)] = [label, value, np.nan, GREY, amount(value, False), ""]
-    title = "Share of the text" if is_share else "The model's own number" if raw else "Score"
-    return bars(table, title, signed=not is_share)
-
-
-@figure
-def document_timeline(
-    data: TopicData, document: str | int | Passage, *, window: int | None = None
-) -> Figure:
-    """The topics of each full window of ``window`` terms, from the text's start to its end."""
-    passage = _passage(data, document)
-    middles, values = reading.timeline(data, passage, window or reading.default_window(passage))
-    totals, signed = np.abs(values).sum(axis=0), inference.gives_scores(data)
-    rows = best(np.where(totals > 0.02 * totals.max(), totals, -np.inf), _TOPICS_IN_A_TEXT)
-    flat = values[:, rows].T.ravel()
-    lines = topic_bars(data, rows, totals, None, [""] * len(rows))
-    lines = lines.iloc[np.arange(len(rows)).repeat(len(middles))].assign(
-        middle=np.tile(middles, len(rows)), value=flat, detail=[amount(v, signed) for v in flat]
-    )
-    return Figure(_timeline_template, (signed,), {"lines": lines}, 290)
-
-
-def _timeline_template(signed: bool) -> alt.LayerChart:
-    across = alt.X("middle:Q", title="Middle of the window, in terms from the start")
-    up = alt.Y("value:Q", title="Score" if signed else "Share")
-    lines = source("lines").encode(
-        x=across.scale(zero=False, nice=False).axis(tickMinStep=1),
-        y=up.axis(format="~g" if signed else "~%", tickCount=4),
-    )
-    legend = alt.Legend(orient="bottom", title=None, columns=2, labelLimit=190, symbolType="stroke")
-    scale = alt.Scale(range={"field": "colour"})
-    named = alt.Stroke("label:N", scale=scale, sort=None, legend=legend)
-    points = lines.mark_circle(size=14, opacity=1, cursor="pointer")
-    points = points.encode(color=own_colour(), **clickable()).add_params(*click_selections())
-    return alt.LayerChart(layer=[lines.mark_line().encode(stroke=named), points])

@@ -10,7 +10,7 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, ParamSpec
-from urllib.parse import urlencode
+from urllib.parse import quote
 
 import altair as alt
 import pandas as pd
@@ -73,7 +73,7 @@ def source(name: str) -> alt.Chart:
 
 def target(**choices: object) -> str:
     """What a click on a mark chooses, in the syntax of the app's links."""
-    return urlencode(choices)
+    return "&".join(f"{name}={quote(str(value))}" for name, value in choices.items())
 
 
 def click_selections() -> tuple[Any, Any]:
@@ -108,7 +108,8 @@ class Sheet:
         return f"min(width / {self.width}, height / {self.height}, 1.4)"
 
     def scaled(self, pixels: str | float) -> Any:
-        return alt.expr(f"({pixels}) * {self.scale}")
+        """Rounded down, since a browser takes a millisecond to load each new size of a font."""
+        return alt.expr(f"floor(2 * ({pixels}) * {self.scale}) / 2")
 
     def position(self, x: str = "x", y: str = "y", suffix: str = "") -> dict[str, Any]:
         """Mark properties that centre the sheet in the chart, whatever size that has."""

@@ -44,7 +44,8 @@ def group_map(
 ) -> Figure:
     """Groups: near if their topics are alike, coloured by their largest, sized by documents."""
     found, names = groups.group_topics(data, by, where), grouping(data, by).labels
-    xy = base.unit_square(maps.layout(data, maps.group_map(by)), margin=0.1, true_on=SHEET)
+    name = maps.group_map(by)
+    xy = base.unit_square(maps.layout(data, name), 0.1, None if name in data.maps else SHEET)
     chosen = [] if group is None else [_code(data, by, group)]
     visible = view.holds(xy) & (found.sizes > 0)
     priority = found.sizes + found.sizes.max() * np.isin(np.arange(len(names)), chosen)
@@ -64,15 +65,15 @@ def group_map(
     rings = base.rings_around(xy[chosen], areas[chosen])
     labels = dots.head(_LABEL_CANDIDATES)
     labels = labels.assign(
-        text=[shortened(name, 24) for name in labels["label"]],
+        text=[shortened(label, 24) for label in labels["label"]],
         lift=np.sqrt(labels["size"]) / 2 + 9,
-        reach=45 if len(codes) <= 12 else 9,
+        reach=np.where(np.isin(codes, chosen), 120, 54)[: len(labels)],
+        is_tied=True,
     )
-    labels = base.spaced_labels(labels, view, SHEET, rings, _LABELS)
+    obstacles = pd.concat([rings, dots.head(_LABEL_CANDIDATES)[list(rings)]])
+    labels = base.spaced_labels(labels, view, SHEET, obstacles, _LABELS)
     visible[codes] = False
-    image = None
-    if visible.any():
-        image = base.picture(xy[visible], rows[visible], topic_colours(data), xy[:0], view, SHEET)
+    image = base.picture(xy[visible], rows[visible], topic_colours(data), xy[:0], view, SHEET)
     return base.point_map(SHEET, view, dots, labels, rings, image)
 
 

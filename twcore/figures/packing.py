@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import unicodedata
 
 import numpy as np
@@ -43,16 +44,30 @@ def brief(name: str, length: int) -> str:
     return shortened(name, length)
 
 
+def _text_box(text: str, size: float) -> tuple[float, float]:
+    lines = text.split("\n")
+    return max(text_width(line, size) for line in lines), len(lines) * size * LINE_HEIGHT
+
+
+def nearest_edge(
+    start: tuple[float, float], centre: tuple[float, float], text: str, size: float
+) -> tuple[float, float]:
+    """Where a line from ``start`` meets the letters of a label."""
+    width, height = _text_box(text, size)
+    x = min(max(start[0], centre[0] - 0.43 * width), centre[0] + 0.43 * width)
+    return x, min(max(start[1], centre[1] - height / 2), centre[1] + height / 2)
+
+
 class Canvas:
     """Boxes in a rectangle. Positions are the boxes' centres, in pixels from the top left."""
 
     def __init__(self, width: float, height: float) -> None:
-        self.size = np.array([width, height], dtype=float)
+        self.size = (width, height)
         self._boxes = np.zeros((0, 4))
 
     def occupy(self, x: float, y: float, width: float, height: float) -> None:
         box = [x - width / 2, y - height / 2, x + width / 2, y + height / 2]
-        self._boxes = np.vstack([self._boxes, box])
+        self._boxes = np.concatenate([self._boxes, [box]])
 
     def place(
         self, x: float, y: float, width: float, height: float, reach: float, flatten: float = 1.0
@@ -64,17 +79,14 @@ class Canvas:
         xs, ys = self._tries(0, x, width, reach), self._tries(1, y, height, reach)
         if not len(xs) or not len(ys):
             return None
-        cost = (xs - x) ** 2 + ((ys[:, None] - y) * flatten) ** 2
-        left, top, right, bottom = self._boxes.T
-        blocked = np.c_[
-            np.searchsorted(ys, top - height / 2, "right"),
-            np.searchsorted(ys, bottom + height / 2),
-            np.searchsorted(xs, left - width / 2, "right"),
-            np.searchsorted(xs, right + width / 2),
-        ]
-        in_reach = (blocked[:, 0] < blocked[:, 1]) & (blocked[:, 2] < blocked[:, 3])
-        for first_row, last_row, first_column, last_column in blocked[in_reach].tolist():
-            cost[first_row:last_row, first_column:last_column] = np.inf
+        cost = np.add.outer(((ys - y) * flatten) ** 2, (xs - x) ** 2)
+        # In steps from the first try, the centres at which this box would touch each other one.
+        grown = self._boxes + np.array([-width, -height, width, height]) / 2
+        steps = (grown - (xs[0], ys[0], xs[0], ys[0])) / _STEP + (1, 1, 1 - 1e-9, 1 - 1e-9)
+        blocked = np.maximum(steps, 0).astype(int)
+        in_reach = (blocked[:, :2] < np.minimum(blocked[:, 2:], (len(xs), len(ys)))).all(axis=1)
+        for left, top, right, bottom in blocked[in_reach].tolist():
+            cost[top:bottom, left:right] = np.inf
         row, column = divmod(int(cost.argmin()), len(xs))
         if cost[row, column] == np.inf:
             return None
@@ -84,11 +96,10 @@ class Canvas:
     def place_text(
         self, x: float, y: float, text: str, size: float, reach: float, flatten: float = 1.0
     ) -> tuple[float, float] | None:
-        lines = text.split("\n")
-        width = max(text_width(line, size) for line in lines) + 4
-        return self.place(x, y, width, len(lines) * size * LINE_HEIGHT + 2, reach, flatten)
+        width, height = _text_box(text, size)
+        return self.place(x, y, width + 4, height + 2, reach, flatten)
 
     def _tries(self, axis: int, centre: float, extent: float, reach: float) -> Array:
-        steps = int(reach // _STEP)
-        tries = centre + _STEP * np.arange(-steps, steps + 1)
-        return np.asarray(tries[(tries >= extent / 2) & (tries <= self.size[axis] - extent / 2)])
+        first = math.ceil(max(-reach, extent / 2 - centre) / _STEP)
+        last = math.floor(min(reach, self.size[axis] - extent / 2 - centre) / _STEP)
+        return centre + _STEP * np.arange(first, last + 1)

@@ -30,7 +30,7 @@ from twcore.figures.figure import (
     own_colour,
     source,
 )
-from twcore.figures.packing import Canvas
+from twcore.figures.packing import Canvas, nearest_edge
 from twcore.schema import Array
 
 LIVE_POINTS = 1200
@@ -80,8 +80,12 @@ def unit_square(layout: Array, margin: float = _MARGIN, true_on: Sheet | None = 
     return np.asarray(0.5 + centred * ratio(np.array(1 - 2 * margin), span), dtype=np.float32)
 
 
-def picture(xy: Array, codes: Array, palette: Array, faint: Array, view: Box, sheet: Sheet) -> str:
+def picture(
+    xy: Array, codes: Array, palette: Array, faint: Array, view: Box, sheet: Sheet, ink: float = 1
+) -> str | None:
     """A PNG data URL of points coloured ``palette[codes]``, over the ``faint`` points in grey."""
+    if not len(xy) and not len(faint):
+        return None
     from PIL import Image
 
     cell = 1 if len(xy) > 200_000 else 2  # sparse points need more ink to be seen
@@ -97,27 +101,28 @@ def picture(xy: Array, codes: Array, palette: Array, faint: Array, view: Box, sh
     filled = cells(xy)
     density = np.log(np.bincount(filled, minlength=len(pixels))[filled])
     pixels[filled] = inks[:-1][codes]
-    pixels[filled, 3] = 130 + 125 * ratio(density, density.max(initial=0))
+    pixels[filled, 3] = ink * (130 + 125 * ratio(density, density.max(initial=0)))
     file = io.BytesIO()
     Image.fromarray(pixels.reshape(height, width, 4)).save(file, "png", compress_level=1)
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
 
 
 def spaced_labels(
-    labels: pd.DataFrame, view: Box, sheet: Sheet, rings: pd.DataFrame, most: int
+    labels: pd.DataFrame, view: Box, sheet: Sheet, obstacles: pd.DataFrame, most: int
 ) -> pd.DataFrame:
-    """The labels that have room, moved to that room, which is never on a ring.
+    """The labels that have room, moved to that room, which is never on an obstacle.
 
     ``labels`` come most important first, with ``x, y, text``, the pixels to ``lift`` each above
     its point, and how far from there it may ``reach`` for room.
     """
-    canvas, kept, places = Canvas(sheet.width, sheet.height), [], []
+    canvas, places = Canvas(sheet.width, sheet.height), []
+    kept: list[int] = []
 
     def in_pixels(table: pd.DataFrame) -> Any:
         xy = np.c_[table["x"].to_numpy(), table["y"].to_numpy()]
         return view.to_pixels(xy, sheet.width, sheet.height).tolist()
 
-    for (x, y), area in zip(in_pixels(rings), rings["size"].tolist(), strict=True):
+    for (x, y), area in zip(in_pixels(obstacles), obstacles["size"].tolist(), strict=True):
         canvas.occupy(x, y, area**0.5, area**0.5)
     wishes = (labels[name].tolist() for name in ("text", "lift", "reach"))
     for position, ((x, y), text, lift, reach) in enumerate(
@@ -127,9 +132,11 @@ def spaced_labels(
             break
         if place := canvas.place_text(x, y - lift, text, LABEL_SIZE + 0.5, reach):
             kept.append(position)
-            places.append(place)
-    xy = view.from_pixels(np.reshape(places, (-1, 2)), sheet.width, sheet.height)
-    return labels.iloc[kept].assign(x=xy[:, 0], y=xy[:, 1])
+            places.append([place, nearest_edge((x, y), place, text, LABEL_SIZE)])
+    moved = view.from_pixels(np.reshape(places, (-1, 2, 2)), sheet.width, sheet.height)
+    (x, y), (edge_x, edge_y) = moved.transpose(1, 2, 0)
+    labels = labels.iloc[kept].rename(columns={"x": "point_x", "y": "point_y"})
+    return labels.assign(x=x, y=y, x2=edge_x, y2=edge_y)
 
 
 def rings_around(xy: Array, areas: Array | float = 30) -> pd.DataFrame:
@@ -150,32 +157,30 @@ def point_map(
     image: str | None = None,
     region: Box | None = None,
     selects_regions: bool = False,
-    image_opacity: float = 1,
+    lit: pd.DataFrame | None = None,
 ) -> Figure:
     """``dots`` have ``x, y, size, opacity, colour``, ``labels`` have ``x, y, text``, and both
-    ``label, detail, target``. Where ``labels`` have ``is_faint``, those recede."""
+    ``label, detail, target``. A label may be ``is_faint``, or ``is_tied`` to its point by a line.
+    ``lit`` dots lie on top."""
     datasets = {
         "dots": dots,
+        "lit": dots.head(0) if lit is None else lit,
         "labels": labels,
         "rings": rings,
         "image": view.as_table().assign(url=image or "").head(int(image is not None)),
         "region": (region or WHOLE).as_table().head(int(region is not None)),
     }
-    return Figure(
-        _template, (sheet, selects_regions, image_opacity), datasets, sheet.height, sheet.width
-    )
+    return Figure(_template, (sheet, selects_regions), datasets, sheet.height, sheet.width)
 
 
-def _template(sheet: Sheet, selects_regions: bool, image_opacity: float) -> alt.LayerChart:
+def _template(sheet: Sheet, selects_regions: bool) -> alt.LayerChart:
     scale = alt.Scale(domain=[0, 1])
     at: dict[str, Any] = {
         "x": alt.X("x:Q", scale=scale, axis=None),
         "y": alt.Y("y:Q", scale=scale, axis=None),
     }
     across = at | {"x2": "x2:Q", "y2": "y2:Q"}
-    image = source("image").mark_image(
-        aspect=False, smooth=False, aria=False, opacity=image_opacity
-    )
+    image = source("image").mark_image(aspect=False, smooth=False, aria=False)
     region = source("region").mark_rect(fill=None, stroke=INK, strokeDash=[4, 3], aria=False)
     dots = source("dots").mark_circle(cursor="pointer", aria=False)
     dots = dots.encode(
@@ -186,15 +191,21 @@ def _template(sheet: Sheet, selects_regions: bool, image_opacity: float) -> alt.
         **clickable(),
     )
     rings = source("rings").mark_circle(**RING)
-    size = alt.expr(f"{LABEL_SIZE} * min(1, width / {sheet.width})")
+    size = alt.expr(f"floor({2 * LABEL_SIZE} * min(1, width / {sheet.width})) / 2")
     weight, opacity = alt.expr("datum.is_faint ? 400 : 700"), alt.expr("datum.is_faint ? 0.7 : 1")
     style: dict[str, Any] = {"fontSize": size, "fontWeight": weight, "baseline": "middle"}
     labels = source("labels").encode(text="text:N", **at)
     halos = labels.mark_text(stroke=PAPER, strokeWidth=3, strokeJoin="round", opacity=0.85, **style)
+    leaders = source("labels").transform_filter("datum.is_tied").mark_rule(color=GREY, aria=False)
+    leaders = leaders.encode(
+        x=alt.X("point_x:Q", axis=None), y=alt.Y("point_y:Q", axis=None), x2="x2:Q", y2="y2:Q"
+    )
     return alt.LayerChart(
         layer=[
             image.encode(url="url:N", **across),
+            leaders,
             dots.add_params(*click_selections(), *_gestures(selects_regions)),
+            dots.properties(data=alt.NamedData("lit")),
             region.encode(**across),
             rings.encode(size=alt.Size("size:Q", scale=None), **at),
             halos,

@@ -1,4 +1,4 @@
-"""The topic map, and one topic's terms."""
+"""The map of the topics."""
 
 from __future__ import annotations
 
@@ -11,10 +11,9 @@ import pandas as pd
 
 from twcore.analysis import maps, shares
 from twcore.analysis.names import topic_labels, topic_names
-from twcore.analysis.terms import term_table, top_words
+from twcore.analysis.terms import top_words
 from twcore.errors import TopicloomError
-from twcore.figures import cloud
-from twcore.figures.bars import amount, bars
+from twcore.figures.bars import amount
 from twcore.figures.colours import GREY, topic_colours
 from twcore.figures.figure import (
     FIXED_SIZE,
@@ -30,13 +29,13 @@ from twcore.figures.figure import (
     source,
     target,
 )
-from twcore.figures.packing import LINE_HEIGHT, Canvas, shortened, text_width
+from twcore.figures.packing import LINE_HEIGHT, Canvas, brief, nearest_edge, text_width
 from twcore.figures.point_map import unit_square
 from twcore.schema import Array, Filter, TopicData, derived
 
 SHEET = Sheet(560, 500)
 NAMED_TOPICS = 30
-_INK_SHARE, _LARGEST_RADIUS, _LABEL_SIZE = 0.09, 45, 11.5
+_INK_SHARE, _LARGEST_RADIUS, _LABEL_SIZE = 0.075, 45, 11.5
 
 
 @figure
@@ -70,7 +69,7 @@ def topic_map(
 
 def _positions(data: TopicData, by_umap: bool) -> Array:
     layout = data.maps[maps.TOPICS] if by_umap else maps.linear_layout(data, maps.TOPICS)
-    unit = unit_square(layout, margin=0.1, true_on=SHEET)
+    unit = unit_square(layout, margin=0.08, true_on=SHEET)
     # The outliers have no distance to any topic, so they sit in a corner.
     return np.where(np.isnan(unit), 0.07, unit) * (SHEET.width, -SHEET.height) + (0, SHEET.height)
 
@@ -116,22 +115,37 @@ def _labels(
     circles, canvas = _circles(data, by_umap, where), Canvas(SHEET.width, SHEET.height)
     for x, y, radius in circles[["x", "y", "radius"]].to_numpy().tolist():
         if data.n_topics <= 4 * NAMED_TOPICS:  # among more, a name has to cover small circles
-            canvas.occupy(x, y, 1.9 * radius, 2 * radius)
+            canvas.occupy(x, y, 2 * radius, 2 * radius + 4)
+    # The most hemmed-in circles choose first, or their labels would end up far away.
+    places = circles[["x", "y"]].to_numpy()
+    crowding = {
+        row: np.exp(
+            -(((places - circles.loc[row, ["x", "y"]].to_numpy(float)) / 70) ** 2).sum(1)
+        ).sum()
+        for row, _ in names
+    }
     placed = []
-    for row, name in names:
+    for row, name in sorted(names, key=lambda named: -crowding[named[0]]):
         circle = circles.loc[row].to_dict()
-        text = "\n".join(textwrap.wrap(shortened(name, 42), 16, max_lines=3, placeholder="…"))
-        if place := canvas.place_text(circle["x"], circle["y"], text, _LABEL_SIZE, reach=170):
-            placed.append(circle | _label_at(circle, place, text))
+        # A shorter name beside its circle is better than the whole name at a distance.
+        for length, reach in [(42, circle["radius"] + 58), (18, circle["radius"] + 58), (18, 170)]:
+            text = _wrapped(f"{data.topic_ids[row]} · {brief(name, length)}")
+            if place := canvas.place_text(circle["x"], circle["y"], text, _LABEL_SIZE, reach, 1.7):
+                placed.append(circle | _label_at(circle, place, text))
+                for x, y in np.linspace((circle["x"], circle["y"]), place, 12).tolist():
+                    canvas.occupy(x, y, 2, 2)  # later labels keep off this one's line
+                break
     return pd.DataFrame(placed, columns=[*circles, "text", "text_x", "text_y", "end_x", "end_y"])
+
+
+def _wrapped(label: str) -> str:
+    return "\n".join(textwrap.wrap(label, 17, max_lines=3, placeholder="…"))
 
 
 def _label_at(circle: dict[str, float], place: tuple[float, float], text: str) -> dict[str, object]:
     """The label's first line, and where the line from its circle meets it."""
     lines = text.split("\n")
-    width = max(text_width(line, _LABEL_SIZE) for line in lines) * 0.85
-    half = np.array([width, len(lines) * _LABEL_SIZE * LINE_HEIGHT]) / 2
-    end = np.clip((circle["x"], circle["y"]), place - half, place + half)
+    end = nearest_edge((circle["x"], circle["y"]), place, text, _LABEL_SIZE)
     first_line = place[1] - (len(lines) - 1) * _LABEL_SIZE * LINE_HEIGHT / 2
     return {
         "text": text,
@@ -148,8 +162,12 @@ def _map_template() -> alt.LayerChart:
 
     at = SHEET.position()
     centred: dict[str, Any] = {"align": "center", "baseline": "middle", "cursor": "pointer"}
-    leaders = source("labels").mark_rule(
-        color=GREY, aria=False, **at, **SHEET.position("end_x", "end_y", suffix="2")
+    ends = SHEET.position() | SHEET.position("end_x", "end_y", suffix="2")
+    leaders = source("labels").transform_calculate(
+        **{f"at_{k}": v["expr"] for k, v in ends.items()}
+    )
+    leaders = leaders.mark_rule(color=GREY, aria=False).encode(
+        x=alt.X("at_x:Q", scale=None), y=alt.Y("at_y:Q", scale=None), x2="at_x2", y2="at_y2"
     )
     circles = source("circles").mark_circle(
         size=area("datum.radius"), opacity=1, cursor="pointer", **at
@@ -170,50 +188,7 @@ def _map_template() -> alt.LayerChart:
         leaders,
         circles.encode(color=own_colour(), **clickable()).add_params(*click_selections()),
         numbers.encode(text="number:N"),
-        ring.encode(detail="radius:Q"),  # Vega-Lite cannot compile a circle without a channel
+        ring.encode(detail="radius:Q"),  # a layer without any channel fails to compile
         names.encode(text="text:N", **clickable()),
     ]
     return alt.LayerChart(layer=layers, autosize=FIXED_SIZE, padding=NO_PADDING)
-
-
-@figure
-def term_bars(data: TopicData, topic: int, *, top: int = 20, where: Filter | None = None) -> Figure:
-    """A topic's top terms, each against its weight in all topics; both poles if it is signed."""
-    row, signed = data.row_of(topic), data.signed_terms
-    terms = term_table(data, row, (top + 1) // 2 if signed else top, where=where)
-    if signed:
-        terms = terms.sort_values("weight", ascending=False)
-        values, references = terms["weight"], np.nan
-        details = [f"Loading {amount(weight, True)}" for weight in values]
-    else:
-        values, references = terms["in_topic"], terms["overall"]
-        details = [
-            f"{amount(weight, False)} of this topic. Its weight in the model is "
-            f"{amount(whole, False)}, and {amount(part, False)} comes from this topic."
-            for weight, part, whole in zip(terms["weight"], values, references, strict=True)
-        ]
-    table = {
-        "label": terms["term"],
-        "value": values,
-        "reference": references,
-        "colour": topic_colours(data)[row],
-        "detail": details,
-        "target": [target(page="words", word=term) for term in terms["term"]],
-    }
-    title = "Loading" if signed else "Weight, as a share of all words in the model"
-    return bars(pd.DataFrame(table), title, signed)
-
-
-@figure
-def topic_cloud(data: TopicData, topic: int) -> Figure:
-    """A topic's top terms, with area by weight. A signed topic's negative pole is grey."""
-    return _topic_cloud(data, data.row_of(topic))
-
-
-@derived
-def _topic_cloud(data: TopicData, row: int) -> Figure:
-    terms = term_table(data, row, cloud.WORDS // (1 + data.signed_terms))
-    weights = terms["weight"].to_numpy()
-    colours = np.where(weights > 0, topic_colours(data)[row], GREY)
-    details = [f"Weight in this topic: {amount(weight, data.signed_terms)}" for weight in weights]
-    return cloud.cloud(terms["term"], np.abs(weights), colours, details)

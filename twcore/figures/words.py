@@ -9,7 +9,6 @@ import pandas as pd
 
 from twcore.analysis import maps, words
 from twcore.analysis.arrays import best, ratio
-from twcore.analysis.names import topic_labels
 from twcore.analysis.terms import vocabulary
 from twcore.figures import point_map as base
 from twcore.figures.bars import amount, bars, topic_bars
@@ -20,7 +19,7 @@ from twcore.figures.point_map import WHOLE, Box
 from twcore.schema import Array, Filter, TopicData, derived
 
 SHEET = Sheet(560, 560)
-_LABELS, _LABEL_CANDIDATES, _TOPICS, _LIT_AREA = 70, 220, 6, 70
+_LABELS, _LABEL_CANDIDATES, _TOPICS, _LIT_AREA = 60, 150, 6, 70
 
 
 @figure
@@ -30,36 +29,35 @@ def word_map(
     """Words by main topic and frequency, with ``terms`` and their nearest words lit up."""
     chosen = words.columns_of(data, terms)
     lit = np.r_[chosen, words.nearest_words(data, chosen, neighbours)[0]]
-    xy, frequent, image = _in_view(data, maps.WORDS in data.maps, view)
-    lit = lit[view.holds(xy[lit])]
-    shown = np.r_[lit, frequent[~np.isin(frequent, lit)]][: base.LIVE_POINTS]
-    dots = _dots(data, xy, shown)
-    is_lit = np.arange(len(shown)) < len(lit)
-    dots["opacity"] = np.where(is_lit, 1, 0.4 if len(chosen) else 0.75)
-    dots["size"] = np.where(is_lit, np.maximum(dots["size"], _LIT_AREA), dots["size"])
+    xy, dots, image = _in_view(data, maps.WORDS in data.maps, view)
+    lit = _dots(data, xy, lit[view.holds(xy[lit])])
+    lit = lit.assign(size=lit["size"].clip(_LIT_AREA), opacity=1.0)
     rings = base.rings_around(xy[chosen], _areas(data, chosen).clip(_LIT_AREA))
-    labels = dots.head(len(lit) + _LABEL_CANDIDATES)[["x", "y", "label", "detail", "target"]]
+    others = dots.tail(_LABEL_CANDIDATES)[::-1]
+    others = others[~others["label"].isin(lit["label"])]
+    labels = pd.concat([lit, others], ignore_index=True)[["x", "y", "label", "detail", "target"]]
+    is_lit = np.arange(len(labels)) < len(lit)
     labels = labels.assign(
         text=[shortened(term, 24) for term in labels["label"].tolist()],
         lift=9,
-        reach=np.where(is_lit, 36, 9)[: len(labels)],
-        is_faint=~is_lit[: len(labels)] & bool(len(chosen)),
+        is_tied=is_lit,
+        reach=np.where(is_lit, 36, 9),
+        is_faint=~is_lit & bool(len(chosen)),
     )
     labels = base.spaced_labels(labels, view, SHEET, rings, _LABELS)
-    return base.point_map(SHEET, view, dots[::-1], labels, rings, image, image_opacity=0.55)
+    return base.point_map(SHEET, view, dots, labels, rings, image, lit=lit)
 
 
 @derived
-def _in_view(data: TopicData, _by_umap: bool, view: Box) -> tuple[Array, Array, str | None]:
-    """All places, the most frequent words in view, and a picture of the other words in view."""
+def _in_view(data: TopicData, _by_umap: bool, view: Box) -> tuple[Array, pd.DataFrame, str | None]:
+    """All places, the most frequent words in view (those last), and a picture of the others."""
     xy = base.unit_square(maps.layout(data, maps.WORDS))
     visible = view.holds(xy)
     frequent = best(np.where(visible, words.frequencies(data), -np.inf), base.LIVE_POINTS)
     visible[frequent] = False
-    if not visible.any():
-        return xy, frequent, None
     codes = words.word_topics(data)[visible]
-    return xy, frequent, base.picture(xy[visible], codes, topic_colours(data), xy[:0], view, SHEET)
+    image = base.picture(xy[visible], codes, topic_colours(data), xy[:0], view, SHEET, ink=0.6)
+    return xy, _dots(data, xy, frequent[::-1]), image
 
 
 def _areas(data: TopicData, columns: Array) -> Array:
@@ -69,14 +67,15 @@ def _areas(data: TopicData, columns: Array) -> Array:
 
 def _dots(data: TopicData, xy: Array, columns: Array) -> pd.DataFrame:
     frequencies, rows = words.frequencies(data), words.word_topics(data)[columns]
-    labels, terms = topic_labels(data), vocabulary(data)[columns]
-    details = [f"Mostly topic {labels[row]}" for row in rows.tolist()]
+    terms = vocabulary(data)[columns]
+    details = [f"Mostly topic {topic}" for topic in data.topic_ids[rows].tolist()]
     if data.counts is not None:
         pairs = zip(frequencies[columns].tolist(), details, strict=True)
         details = [f"Used {count:,.0f} times. {detail}" for count, detail in pairs]
     return base.points(
         xy[columns],
         size=_areas(data, columns),
+        opacity=0.45,
         colour=topic_colours(data)[rows],
         label=terms,
         detail=details,

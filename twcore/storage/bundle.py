@@ -37,8 +37,9 @@ VERSION = 1
 SUFFIX = ".loom"
 _MANIFEST, _ANNOTATIONS = "manifest.json", "annotations.json"
 _RECORDS = {cls.__name__: cls for cls in (Corpus, Hierarchy, Inference, TimeSlices, Tokenizer)}
-# Deflating a large array of weights takes far longer than it saves.
-_COMPRESS_BELOW_BYTES = 32 * 2**20
+_SPARSE_PIECES = ("data", "indices", "indptr")
+# Compressing a large part hard takes far longer than it saves.
+_COMPRESS_BELOW_BYTES = 16 * 2**20
 
 
 def is_bundle(path: Path) -> bool:
@@ -118,8 +119,7 @@ class _Writer:
         if isinstance(value, np.ndarray):
             return {"array": self._array(value, name)}
         if sparse.issparse(value):
-            pieces = ("data", "indices", "indptr")
-            members = {p: self._array(getattr(value, p), f"{name}/{p}") for p in pieces}
+            members = {p: self._array(getattr(value, p), f"{name}/{p}") for p in _SPARSE_PIECES}
             return {"sparse": members, "shape": list(map(int, value.shape))}
         if isinstance(value, pd.Series):
             return {"column": self._table(value.to_frame("value"), name)}
@@ -142,8 +142,9 @@ class _Writer:
 
     def _table(self, frame: pd.DataFrame, name: str) -> str:
         table, buffer = pa.Table.from_pandas(frame, preserve_index=False), io.BytesIO()
+        level = 7 if table.nbytes < _COMPRESS_BELOW_BYTES else 1
         pq.write_table(
-            table, buffer, compression="zstd", compression_level=7, row_group_size=50_000
+            table, buffer, compression="zstd", compression_level=level, row_group_size=50_000
         )
         with self.member(f"{name}.parquet", compress=False) as member:
             member.write(buffer.getbuffer())
@@ -171,7 +172,8 @@ def _decode(archive: zipfile.ZipFile, value: Any) -> Any:
         case {"array": name}:
             return array(name)
         case {"sparse": members, "shape": shape}:
-            return compressed_matrix(**{p: array(n) for p, n in members.items()}, shape=shape)
+            values, indices, pointers = (array(members[piece]) for piece in _SPARSE_PIECES)
+            return compressed_matrix(values, indices, pointers, shape)
         case {"column": name}:
             return table(name)["value"].rename(None)
         case {"table": name}:

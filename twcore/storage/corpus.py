@@ -37,6 +37,7 @@ def read_corpus(
         raise TopicloomError("The corpus has no documents.")
     id_column = _named(frame, id, "id") if id is not None else find_column(frame, "id")
     time_column = None if time is None else _named(frame, time, "time")
+    text_column: str | None
     if text is not None:
         text_column = _named(frame, text, "text")
     else:

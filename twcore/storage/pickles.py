@@ -213,9 +213,12 @@ class _Reader(pickle._Unpickler):
 
     def _add_items(self, values: list[Any]) -> None:
         target = self.stack[-1]
-        items = target.items if type(target) is Record else target
+        items: Any = target.items if type(target) is Record else target
         expect(type(items) in (list, set), "items for something that holds none")
-        items.extend(values) if type(items) is list else items.update(_hashable(values))
+        if isinstance(items, set):
+            items.update(_hashable(values))
+        else:
+            items.extend(values)
 
     def _add_entries(self, flat: list[Any]) -> None:
         target = self.stack[-1]

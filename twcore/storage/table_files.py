@@ -47,7 +47,7 @@ def _delimited(content: bytes, name: str) -> pd.DataFrame:
     import clevercsv
 
     text = decode(content, name)
-    sample = text[:_SNIFFED_CHARACTERS]
+    sample = text[:_SNIFFED_CHARACTERS].replace("\0", "")
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
     if dialect is None:
         raise UnreadableFileError(f"Cannot tell what separates the columns of {name}.")
@@ -81,27 +81,35 @@ def _parquet(content: bytes, _name: str) -> pd.DataFrame:
     return pd.read_parquet(io.BytesIO(content))
 
 
-def _json_lines(content: bytes, name: str) -> pd.DataFrame:
-    records = []
-    for number, line in enumerate(_lines_of(content, name), start=1):
-        try:
-            record = json.loads(line) if line.strip() else {}
-        except ValueError:
-            record = None
+def _json(content: bytes, name: str) -> pd.DataFrame:
+    """One object on each line, or one array of objects."""
+    text = decode(content, name)
+    if text.lstrip().startswith("["):
+        records = json.loads(text)
+    else:
+        records = [_json_line(line) for line in _lines_of(text)]
+    for number, record in enumerate(records, start=1):
         if not isinstance(record, dict):
-            raise UnreadableFileError(f"Line {number} of {name} is not a JSON object.")
-        records.append({key: as_text(value) or None for key, value in record.items()})
-    return pd.DataFrame(records, dtype="str")
+            raise UnreadableFileError(f"Record {number} of {name} is not a JSON object.")
+    rows = [{key: as_text(value) or None for key, value in r.items()} for r in records]
+    return pd.DataFrame(rows, dtype="str")
+
+
+def _json_line(line: str) -> Any:
+    try:
+        return json.loads(line) if line.strip() else {}
+    except ValueError:
+        return None
 
 
 def _lines(content: bytes, name: str) -> pd.DataFrame:
-    lines = [line if line.strip() else None for line in _lines_of(content, name)]
+    lines = [line if line.strip() else None for line in _lines_of(decode(content, name))]
     return pd.DataFrame({"text": lines}, dtype="str")
 
 
-def _lines_of(content: bytes, name: str) -> Iterable[str]:
+def _lines_of(text: str) -> Iterable[str]:
     # str.splitlines would also break at form feeds and Unicode separators inside a text.
-    return (line.rstrip("\n") for line in io.StringIO(decode(content, name), newline=None))
+    return (line.rstrip("\n") for line in io.StringIO(text, newline=None))
 
 
 def as_text(cell: Any) -> str:
@@ -110,7 +118,7 @@ def as_text(cell: Any) -> str:
         return str(int(cell))
     if isinstance(cell, datetime.datetime) and not cell.tzinfo and cell.time() == datetime.time():
         return cell.date().isoformat()
-    return "" if cell is None else str(cell)
+    return "" if cell is None or cell != cell else str(cell)  # only NaN differs from itself
 
 
 def _under_header(rows: list[list[str]], name: str) -> pd.DataFrame:
@@ -157,7 +165,8 @@ READERS: dict[str, Callable[[bytes, str], pd.DataFrame]] = {
     ".xls": _spreadsheet,
     ".ods": _spreadsheet,
     ".parquet": _parquet,
-    ".jsonl": _json_lines,
-    ".ndjson": _json_lines,
+    ".json": _json,
+    ".jsonl": _json,
+    ".ndjson": _json,
     ".txt": _lines,
 }

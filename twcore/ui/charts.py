@@ -11,6 +11,7 @@ import streamlit as st
 from twcore.figures.figure import Figure
 from twcore.figures.point_map import WHOLE, Box
 from twcore.ui import session
+from twcore.ui.place import Place
 
 
 @dataclass
@@ -18,9 +19,10 @@ class _Memory:
     """A chart reports all its selections each time, so what is new is found by comparison."""
 
     handled: dict[str, Any] = field(default_factory=dict)
-    # Part of every mark's identity. It changes after a click, or else a second click on the
-    # same mark would change nothing in the browser and never be reported.
+    # Part of every mark's identity. Once the visitor has moved on from a click it changes, or a
+    # second click on that mark would change nothing in the browser and never be reported.
     stamp: int = 0
+    place_after_click: Place | None = None
     resets: int = 0
     region: Box | None = None
 
@@ -62,9 +64,11 @@ def reset(name: str) -> None:
 
 
 def draw(figure: Figure, name: str, description: str) -> None:
-    stamp = _memory(name).stamp
+    memory = _memory(name)
+    if memory.place_after_click not in (None, session.place()):
+        memory.stamp, memory.place_after_click = memory.stamp + 1, None
     datasets = {
-        title: table.assign(stamp=stamp) if "target" in table else table
+        title: table.assign(stamp=memory.stamp) if "target" in table else table
         for title, table in figure.datasets.items()
     }
     st.vega_lite_chart(
@@ -85,5 +89,7 @@ def _react(name: str) -> None:
         return  # a drag ends in a click, which was not meant as one
     for kind in ("pick", "add"):
         if new.get(kind) and (target := new[kind][0].get("target")):
-            memory.stamp += 1
-            session.follow(str(target), adding=kind == "add")
+            session.follow(f"{target}&add" if kind == "add" else target)
+            memory.place_after_click = session.place()
+            # These are repeated with the place unchanged: to undo, or on coming back to the page.
+            memory.stamp += kind == "add" or "page=" in target

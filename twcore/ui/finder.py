@@ -10,7 +10,6 @@ from twcore.analysis.arrays import best
 from twcore.analysis.documents import ranked_documents
 from twcore.analysis.names import topic_labels
 from twcore.figures.bars import amount
-from twcore.figures.colours import topic_colours
 from twcore.figures.documents import found_documents
 from twcore.figures.point_map import Box
 from twcore.schema import Array, TopicData
@@ -56,6 +55,5 @@ def _summary(data: TopicData, found: Array) -> list[markup.Chip]:
     chips = markup.topic_chips(data, rows, [amount(means[r], data.signed_documents) for r in rows])
     if data.counts is not None:
         terms = groups.distinctive_words(data, found, _WORDS)["term"]
-        colours = topic_colours(data)[words.word_topics(data)[words.columns_of(data, terms)]]
-        chips += markup.word_chips(terms, colours, [""] * len(terms))
+        chips += markup.word_chips(data, words.columns_of(data, terms))
     return chips

@@ -14,6 +14,7 @@ from twcore.analysis.documents import corpus_of
 from twcore.analysis.names import topic_labels
 from twcore.analysis.reading import Passage
 from twcore.analysis.selection import grouping
+from twcore.analysis.words import word_topics
 from twcore.figures.colours import topic_colours
 from twcore.figures.figure import target
 from twcore.figures.packing import shortened
@@ -61,10 +62,15 @@ def topic_chips(data: TopicData, rows: Iterable[int], notes: Iterable[str]) -> l
     ]
 
 
-def word_chips(terms: Iterable[str], colours: Iterable[str], notes: Iterable[str]) -> list[Chip]:
+def word_chips(
+    data: TopicData, columns: Array, notes: Sequence[str] | None = None, adding: bool = False
+) -> list[Chip]:
+    """With ``adding``, a click adds the word to the chosen ones, or takes it out."""
+    colours = topic_colours(data)[word_topics(data)[columns]]
+    terms = [data.vocab[column] for column in columns]
     return [
-        Chip(term, colour, target(page="words", word=term), note)
-        for term, colour, note in zip(terms, colours, notes, strict=True)
+        Chip(term, colour, target(page="words", word=term) + "&add" * adding, note)
+        for term, colour, note in zip(terms, colours, notes or [""] * len(terms), strict=True)
     ]
 
 

@@ -12,7 +12,7 @@ from twcore.analysis.documents import corpus_of, document_row, rows_with_id
 from twcore.analysis.search import MAX_QUERY_LENGTH
 from twcore.analysis.selection import default_column, grouping
 from twcore.analysis.terms import term_index
-from twcore.analysis.topics import largest_topic
+from twcore.analysis.topics import commonest_topic
 from twcore.errors import TopicloomError
 from twcore.schema import Filter, TopicData
 
@@ -37,7 +37,7 @@ class Place:
 
 
 def start(model: str, data: TopicData) -> Place:
-    return Place(model, largest_topic(data), by=default_column(data))
+    return Place(model, commonest_topic(data), by=default_column(data))
 
 
 def to_link(place: Place, data: TopicData) -> dict[str, list[str]]:

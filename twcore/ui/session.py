@@ -33,14 +33,17 @@ class View:
         return self.data.row_of(self.place.topic)
 
 
+def place() -> Place:
+    return st.session_state["place"]
+
+
 def view() -> View:
-    place: Place = st.session_state["place"]
-    model = models.offered()[place.model]
-    return View(model, names.named(model.data), place)
+    model = models.offered()[place().model]
+    return View(model, names.named(model.data), place())
 
 
 def choose(**choices: Any) -> None:
-    st.session_state["place"] = replace(st.session_state["place"], **choices)
+    st.session_state["place"] = replace(place(), **choices)
     st.session_state.pop("link problems", None)
 
 
@@ -48,15 +51,15 @@ def open_model(key: str) -> None:
     st.session_state["place"] = places.start(key, models.offered()[key].data)
 
 
-def follow(target: str, adding: bool = False) -> None:
-    """Act on a click. With ``adding``, a word joins or leaves the chosen words."""
+def follow(target: str) -> None:
+    """Act on a click. If the target has ``add``, its word joins or leaves the chosen words."""
     link, now = parse_qs(target, keep_blank_values=True), view()
-    place, _ = places.follow(now.place, link, now.data)
-    if adding and "word" in link:
-        before, clicked = now.place.words, place.words
+    chosen, _ = places.follow(now.place, link, now.data)
+    if "add" in link and "word" in link:
+        before, clicked = now.place.words, chosen.words
         kept = [word for word in before + clicked if (word in before) != (word in clicked)]
-        place = replace(place, words=tuple(kept[-places.MAX_WORDS :]))
-    choose(**vars(place))
+        chosen = replace(chosen, words=tuple(kept[-places.MAX_WORDS :]))
+    choose(**vars(chosen))
     if "page" in link:
         st.session_state["next page"] = link["page"][0]
 
@@ -71,8 +74,8 @@ def read_link() -> list[str]:
         open_model(key if key in offered else next(iter(offered)))
         problems = [f"model {key[:80]}"]
         if key in offered:  # another model's ids would mean other topics
-            place, problems = places.follow(st.session_state["place"], link, offered[key].data)
-            choose(**vars(place))
+            chosen, problems = places.follow(place(), link, offered[key].data)
+            choose(**vars(chosen))
         st.session_state["link problems"], st.session_state["link"] = problems, link
     return list(st.session_state.get("link problems", []))
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import gc
 import threading
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from twcore.analysis import inference
+from twcore.schema import TopicData
 from twcore.ui import names, session, sidebar
 from twcore.ui.map_jobs import MAKER
 from twcore.ui.markup import plain
@@ -34,7 +37,6 @@ def _navigation() -> tuple[StreamlitPage, dict[str, StreamlitPage]]:
 
 
 def run() -> None:
-    st.session_state["shell"] = True
     current, pages = _navigation()
     unknown = session.read_link()
     wanted = pages.get(st.session_state.pop("next page", ""), pages[current.title.lower()])
@@ -45,7 +47,6 @@ def run() -> None:
     st.html(_STYLE)
     not_kept = names.synchronise(session.view().model.data)
     view = session.view()
-    session.write_link(view)
     notices = [*view.data.warnings, *filter(None, [not_kept])]
     if unknown:
         notices.append(
@@ -54,8 +55,10 @@ def run() -> None:
     if notices:
         st.warning("\n\n".join(map(plain, notices)), icon=":material/warning:")
     sidebar.draw(view)
+    st.session_state["shell"] = True
     with explained():
         current.run()
+    session.write_link(view)
     _prepare_ahead(view)
 
 
@@ -65,7 +68,7 @@ def enter() -> View:
     If the first visit after a start is a link to a page, Streamlit runs that page's file without
     app.py. Declaring the navigation and starting over puts that right.
     """
-    if not st.session_state.get("shell"):
+    if not st.session_state.pop("shell", False):
         _navigation()
         st.rerun()
     return session.view()
@@ -76,6 +79,17 @@ def _prepare_ahead(view: View) -> None:
     if not view.model.is_warm:
         view.model.is_warm = True
         MAKER.make_all(view.model)
-        timer = threading.Timer(_WARM_UP_DELAY_SECONDS, inference.warm_up, [view.model.data])
+        timer = threading.Timer(_WARM_UP_DELAY_SECONDS, _warm_up, [view.model.data])
         timer.daemon = True
         timer.start()
+
+
+def _warm_up(data: TopicData) -> None:
+    inference.warm_up(data)
+    _freeze_libraries()
+
+
+@functools.cache
+def _freeze_libraries() -> None:
+    """Take what is loaded out of the collector's sight, or every tenth click pays to scan it."""
+    gc.freeze()

@@ -25,10 +25,19 @@ def draw(view: View) -> None:
         _topic(view)
         if view.data.n_documents:
             _filter(view)
-        with st.popover("About this model", icon=":material/info:", width="stretch"):
-            st.markdown("\n\n".join(map(plain, model_notes(view.data))))
-        with st.popover("Save and restore", icon=":material/save:", width="stretch"):
-            _saving(view)
+        # Closed popovers are left empty: every element costs the browser time on each click.
+        panels = [("About this model", "info", _about), ("Save and restore", "save", _saving)]
+        for label, icon, fill in panels:
+            popover = st.popover(
+                label, icon=f":material/{icon}:", width="stretch", key=icon, on_change="rerun"
+            )
+            if popover.open:
+                with popover:
+                    fill(view)
+
+
+def _about(view: View) -> None:
+    st.markdown("\n\n".join(map(plain, model_notes(view.data))))
 
 
 def _model(view: View) -> None:

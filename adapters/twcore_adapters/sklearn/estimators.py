@@ -69,7 +69,7 @@ def read_inference(estimator: Any, steps: Sequence[Any]) -> Inference:
     }
     if "exp_dirichlet_component_" in stored:
         arrays["expected_terms"] = matrix(stored["exp_dirichlet_component_"], "topics").copy()
-    weighting = {}
+    weighting: dict[str, Any] = {}
     for step in filter(None, [attributes(steps[0]).get("_tfidf"), *steps[1:]]):
         name = f"step {len(weighting)}"
         weighting[name], idf = _read_weighting(step)

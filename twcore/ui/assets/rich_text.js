@@ -11,6 +11,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const isSelectingText = clicked?.tagName === "MARK" && String(getSelection());
     if (!clicked || isSelectingText) return;
     event.preventDefault();
-    setTriggerValue("clicked", clicked.dataset.target);
+    setTriggerValue("clicked", clicked.dataset.target + (event.shiftKey ? "&add" : ""));
   };
 }
