@@ -1,0 +1,96 @@
+"""Corpus files as people save them."""
+
+import pandas as pd
+import pytest
+
+from twcore import TopicloomError
+from twcore.storage.corpus import read_corpus
+
+TABLE = pd.DataFrame(
+    {
+        "id": ["007", "008", "9"],
+        "party": ["NA", "None", "Démocrate"],
+        "text": [
+            'The treaty was signed; he said "at last", and left for the café.',
+            "A second text, with a line\nbreak in the middle of it.",
+            "The last one is about the déficit, and about the naïve régime.",
+        ],
+    }
+)
+CSV = TABLE.to_csv(index=False, lineterminator="\n")
+SPELLINGS = {
+    "clean.csv": CSV.encode(),
+    "semicolons.csv": TABLE.to_csv(index=False, sep=";").encode(),
+    "tabs.tsv": TABLE.to_csv(index=False, sep="\t").encode(),
+    "windows.CSV": CSV.replace("\n", "\r\n").encode("utf-8-sig"),
+    "utf16.csv": CSV.encode("utf-16"),
+    "title.csv": f"Export of speeches\n\n{CSV}".encode(),
+    "padded title.csv": f"Export,,\n,,\n{CSV},,\n\n".encode(),
+    "excel hint.csv": f"sep=;\n{TABLE.to_csv(index=False, sep=';')}".encode(),
+    "gaps.csv": CSV.replace("\n008", "\n\n,,\n008").encode(),
+    "headings.csv": CSV.replace("id,party,text", " ID,party ,Text").encode(),
+    "other heading.csv": CSV.replace(",text", ",body").encode(),
+    "lines.jsonl": TABLE.to_json(orient="records", lines=True).encode() + b"\n",
+    "array.json": TABLE.to_json(orient="records", indent=1).encode(),
+    "table.parquet": TABLE.to_parquet(),
+    "indexed.parquet": TABLE.set_index("id").to_parquet(),
+}
+
+
+def as_table(corpus):
+    return corpus.metadata.assign(id=corpus.ids, text=corpus.texts)[list(TABLE)]
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_every_spelling_gives_the_clean_result(name, tmp_path):
+    (tmp_path / name).write_bytes(SPELLINGS[name])
+    pd.testing.assert_frame_equal(as_table(read_corpus(tmp_path / name)), TABLE)
+
+
+def test_a_spreadsheet_with_a_cover_sheet_a_title_and_typed_cells(tmp_path):
+    typed = TABLE.assign(year=[1990, None, 2000], day=pd.to_datetime(["2020-04-03"] * 3))
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        pd.DataFrame(["Read me"]).to_excel(book, sheet_name="Cover")
+        typed.to_excel(book, sheet_name="Data", startrow=2, startcol=1, index=False)
+        book.sheets["Data"]["B1"] = "Speeches"
+    corpus = read_corpus(tmp_path / "a.xlsx")
+    pd.testing.assert_frame_equal(as_table(corpus), TABLE)
+    assert corpus.metadata.iloc[0].tolist() == ["NA", "1990", "2020-04-03"]
+
+
+def test_a_very_long_cell(tmp_path):
+    TABLE.assign(text="word, " * 100_000).to_csv(tmp_path / "a.csv", index=False)
+    assert read_corpus(tmp_path / "a.csv").texts.str.len().tolist() == [600_000] * 3
+
+
+def test_blank_lines_are_documents_only_if_the_model_counts_them(tmp_path):
+    (tmp_path / "a.txt").write_text("one\ftwo\n\nthree\n")
+    assert read_corpus(tmp_path / "a.txt").texts.tolist() == ["one\ftwo", "three"]
+    assert read_corpus(tmp_path / "a.txt", expected_rows=3).texts.tolist() == [
+        "one\ftwo",
+        "",
+        "three",
+    ]
+
+
+def test_a_frames_index_gives_the_ids():
+    assert read_corpus(TABLE.drop(columns="id").iloc[[2, 0]]).ids.tolist() == ["2", "0"]
+    assert read_corpus(TABLE.iloc[[2, 0]]).ids.tolist() == ["9", "007"]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("", {}, "is empty"),
+        ("id,text\n", {}, "no documents"),
+        (CSV, {"text": "body"}, "no column 'body'.*'id', 'party', 'text'"),
+        (CSV + "10,Whig,unquoted, comma\n", {}, "Row 5 .* 4 cells under a header of 3"),
+        (CSV + '10,Whig,"never closed\n', {}, "unclosed quotation mark"),
+        (CSV.partition("\n")[2], {}, "no header row"),
+        (TABLE.set_axis(["id", "p", "a"], axis=1).assign(b=TABLE["text"]).to_csv(), {}, "'a', 'b'"),
+    ],
+)
+def test_what_is_unclear_is_named(content, options, message, tmp_path):
+    (tmp_path / "a.csv").write_text(content)
+    with pytest.raises(TopicloomError, match=message):
+        read_corpus(tmp_path / "a.csv", **options)
