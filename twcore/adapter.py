@@ -2,35 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
 from twcore.schema import Array, Matrix, TopicData
 
 
-@dataclass(frozen=True)
-class Reading:
-    """A model in Topicloom's form, with the one thing that cannot be stored as plain data."""
-
-    data: TopicData
-    # Texts to (D, V) raw counts, where ``data.tokenizer`` cannot do what the model does.
-    count: Callable[[Sequence[str]], Matrix] | None = None
-
-
+@runtime_checkable
 class Adapter(Protocol):
     """Reads one library's models, live or as records of a pickle, from their stored attributes."""
 
     def recognises(self, model: Any) -> bool:
         """Whether the object is of this adapter's library, even if it turns out incomplete."""
 
-    def read(self, model: Any) -> Reading:
+    def read(self, model: Any) -> TopicData:
         """Convert the model without changing it, or raise ``TopicloomError`` to say why not."""
 
 
 @runtime_checkable
+class OpensFiles(Protocol):
+    """An adapter whose library saves something other than a single pickle."""
+
+    def open(self, files: Any, trust: bool) -> Any:
+        """What ``read`` takes, from a ``FileSet``; or None if the files are not its library's.
+
+        Only with ``trust`` may it run a library's own loader.
+        """
+
+
+@runtime_checkable
 class Infers(Protocol):
-    """An adapter that can find the topics of new documents."""
+    """An adapter that finds the topics of new documents from stored values alone."""
 
     def infer(self, data: TopicData, counts: Matrix) -> Array:
-        """(D, V) raw counts to the model's own (D, K) numbers, using ``data.inference``."""
+        """(D, V) raw counts to the model's own (D, K) numbers, using ``data.inference``.
+
+        If ``takes_weights`` is set there, floats are weights that the user has already applied.
+        """

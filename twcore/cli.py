@@ -57,7 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     serve.set_defaults(run=_serve)
 
     prepare = commands.add_parser("prepare", help="make a bundle from a model and its corpus")
-    prepare.add_argument("model", metavar="MODEL", help="a saved model or a bundle")
+    prepare.add_argument("model", metavar="MODEL", help="a file, a folder, a zip or a bundle")
     prepare.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.loom")
     _add_model_options(prepare)
     prepare.add_argument("--no-maps", action="store_true", help="leave UMAP to the app")
@@ -70,12 +70,14 @@ def _parser() -> argparse.ArgumentParser:
     for name, own_options in _TABLE_OPTIONS.items():
         _add_table_options(names.add_parser(name, help=f"the {name} table"), own_options)
     table.set_defaults(run=_table)
+
+    commands.add_parser("adapters", help="list the installed adapters").set_defaults(run=_adapters)
     return parser
 
 
 def _add_model_options(command: argparse.ArgumentParser) -> None:
     corpus = command.add_argument_group("corpus options")
-    corpus.add_argument("--corpus", metavar="PATH", help="the documents, as a table or lines")
+    corpus.add_argument("--corpus", metavar="PATH", help="a table, lines, or a folder of documents")
     corpus.add_argument("--text", metavar="COLUMN", help="default: 'text', else the longest")
     corpus.add_argument("--id", metavar="COLUMN", help="default: 'id', else row numbers")
     corpus.add_argument("--time", metavar="COLUMN", help="the column of dates")
@@ -147,3 +149,12 @@ def _table(options: argparse.Namespace) -> None:
         sys.stdout.flush()
     else:
         write_table(table, options.output)
+
+
+def _adapters(_options: argparse.Namespace) -> None:
+    from twcore import registry
+
+    for plugin in registry.plugins():
+        about = (plugin.adapter.__doc__ or "").strip().partition("\n")[0]
+        about = f"BROKEN: {plugin.failure}" if plugin.failure else about
+        print(f"{plugin.name:<11} {plugin.package:<12} {about}")

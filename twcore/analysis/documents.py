@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, unit_rows
+from twcore.analysis.arrays import best, normalised, unit_rows
 from twcore.errors import TopicloomError
 from twcore.schema import Array, Corpus, Filter, TopicData, dense, derived
 
@@ -99,8 +99,13 @@ def _typicality(data: TopicData, row: int, members: Array) -> Array:
 
 @derived
 def document_vectors(data: TopicData) -> Array:
-    """(D, any) unit rows: the model's embeddings where it has them, else Θ."""
+    """(D, any) unit rows: the model's embeddings where it has them, else Θ.
+
+    One-hot rows would put a whole cluster on one point, so its words' topics are added to each.
+    """
     vectors = shares.theta(data) if data.embeddings is None else data.embeddings
+    if data.embeddings is None and data.clustering and data.counts is not None:
+        vectors = vectors + unit_rows(data.counts @ normalised(shares.term_mass(data).T))
     return unit_rows(vectors).astype(np.float32)
 
 

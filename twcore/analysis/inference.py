@@ -2,35 +2,64 @@
 
 from __future__ import annotations
 
+import threading
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
 from twcore import registry
 from twcore.analysis.arrays import normalised, ratio
 from twcore.analysis.shares import as_shares, phi
-from twcore.schema import Array, Matrix, TopicData
+from twcore.errors import TopicloomError
+from twcore.schema import Array, Batch, Kind, Matrix, TopicData
 
 _ROUNDS = 30
 _CELLS_PER_CHUNK = 2_000_000
+_one_at_a_time = threading.Lock()  # no library promises that its models are safe in threads
+
+
+def _live_inference(data: TopicData) -> Callable[[Batch], Array] | None:
+    return None if data.live is None else data.live.infer
 
 
 def has_own_inference(data: TopicData) -> bool:
-    return registry.inferrer(data) is not None
+    return registry.inferrer(data) is not None or _live_inference(data) is not None
+
+
+def _own_kind(data: TopicData) -> Kind:
+    return (data.live.kind if data.live else None) or data.document_kind
 
 
 def gives_scores(data: TopicData) -> bool:
     """Whether ``mixtures`` are signed scores and not shares."""
-    return data.signed_documents if has_own_inference(data) else data.signed_terms
+    return _own_kind(data) == Kind.SCORES if has_own_inference(data) else data.signed_terms
 
 
-def mixtures(data: TopicData, counts: Matrix) -> Array:
-    """Rows of Θ for new counts: by the model's own inference if it is at hand, else estimated."""
-    adapter = registry.inferrer(data)
-    if adapter is None:
-        return estimate(data, counts)
-    shares = as_shares(data, adapter.infer(data, counts))
-    shares[np.ravel(counts.sum(axis=1)) == 0] = 0
+def mixtures(data: TopicData, batch: Batch) -> Array:
+    """Rows of Θ for new texts: by the model's own inference if it is at hand, else estimated."""
+    adapter, live = registry.inferrer(data), _live_inference(data)
+    if adapter is not None:
+        raw = adapter.infer(data, batch.counts)
+    elif live is not None:
+        raw = run_live(live, batch)
+    else:
+        return estimate(data, batch.counts)
+    shares = as_shares(data, raw, _own_kind(data))
+    shares[np.ravel(batch.counts.sum(axis=1)) == 0] = 0
     return shares
+
+
+def run_live(method: Callable[[Any], Any], argument: Any) -> Array:
+    try:
+        with _one_at_a_time:
+            return np.asarray(method(argument))
+    except TopicloomError:
+        raise
+    except Exception as error:  # this is the model's own code, which can raise anything
+        reason = f"{type(error).__name__}: {error}"
+        raise TopicloomError(f"The model's own inference failed ({reason}).") from error
 
 
 def estimate(data: TopicData, counts: Matrix) -> Array:
@@ -57,5 +86,6 @@ def _fold_in(counts: Matrix, by_term: Array) -> Array:
 
 
 def warm_up(data: TopicData) -> None:
-    """Load the model's library ahead of the first text that needs it."""
-    mixtures(data, sparse.eye_array(1, len(data.vocab), dtype=np.int32, format="csr"))
+    """Load what an adapter's inference needs, ahead of the first text."""
+    if (adapter := registry.inferrer(data)) is not None:
+        adapter.infer(data, sparse.eye_array(1, len(data.vocab), dtype=np.int32, format="csr"))

@@ -20,7 +20,19 @@ def topic_names(data: TopicData) -> list[str]:
 
 def topic_labels(data: TopicData) -> list[str]:
     """(K,) id and name, which tells apart two topics of one name."""
-    return [f"{t} · {name}" for t, name in zip(data.topic_ids, topic_names(data), strict=True)]
+    pairs = zip(data.topic_ids.tolist(), short_names(data), strict=True)
+    return [f"{topic} · {name}" for topic, name in pairs]
+
+
+def short_names(data: TopicData) -> list[str]:
+    """(K,) names for beside an id: a library's "3_tax_debt" does not repeat it, and can wrap."""
+    shortened = []
+    for topic, name in zip(data.topic_ids.tolist(), topic_names(data), strict=True):
+        if name.startswith(f"{topic}_"):
+            words = ", ".join(filter(None, name.split("_")[1:]))
+            name = f"Outliers: {words}" if topic == data.outlier_id else words
+        shortened.append(name)
+    return shortened
 
 
 @derived

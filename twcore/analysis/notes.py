@@ -30,7 +30,7 @@ def text_note(data: TopicData, pasted: bool) -> str:
     """What is approximate in the close reading of one text."""
     notes = []
     if not inference.has_own_inference(data):
-        what = "Colours, shares and windows" if pasted else "Colours and windows"
+        what = "Colours, shares and windows" if pasted or data.clustering else "Colours and windows"
         notes.append(f"{what} are estimated from the topic-term weights, not by the model itself.")
     if not tokens.tokenizer_of(data).exact:
         notes.append("Words are found by a standard rule, since the model's own is not at hand.")
@@ -40,5 +40,7 @@ def text_note(data: TopicData, pasted: bool) -> str:
 def model_notes(data: TopicData) -> list[str]:
     notes = [data.credit, share_note(data), *data.notes]
     if data.partial_terms:
-        notes.append("The model holds weights for each topic's top terms only.")
+        notes.append(
+            "The model holds weights for each topic's top terms only, so distances are rough."
+        )
     return [note for note in notes if note]

@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, normalised, unit_rows
+from twcore.analysis.arrays import best, normalised, ratio, unit_rows
 from twcore.analysis.terms import vocabulary
-from twcore.errors import TopicloomError
-from twcore.schema import Matrix, TopicData
+from twcore.analysis.tokens import count_texts
+from twcore.schema import Array, Matrix, TopicData
 
 _SAMPLE = 2000
-_REFUSE_ABSENT, _MENTION_ABSENT = 0.25, 0.1
+_REFUSE_ABSENT, _MENTION_ABSENT = 0.25, 0.15
 _FEWEST_TO_JUDGE_ORDER = 40
 _AGREEMENT_OF_STRANGERS = 0.1
-_REMEDY = (
+REMEDY = (
     "Check the text column. If the model was fitted on stems or lemmas, supply the texts in "
     "that form, or pass tokens= or counts= to twcore.prepare."
 )
 
 
 def check_tokenizer(data: TopicData) -> list[str]:
-    if data.tokenizer is None or not data.tokenizer.lost:
+    if data.tokenizer is None or not data.tokenizer.lost or (data.live and data.live.count):
         return []
     return [
         f"The model's own {data.tokenizer.lost} is code, and could not be restored. Texts were "
@@ -30,40 +32,63 @@ def check_tokenizer(data: TopicData) -> list[str]:
     ]
 
 
-def check_coverage(data: TopicData, counts: Matrix) -> list[str]:
-    """Refuse texts that lack much of the model's vocabulary; return a warning for a little.
+@dataclass(frozen=True)
+class Coverage:
+    finding: str = ""  # empty if there is nothing to remark on
+    is_enough: bool = True
+
+    @property
+    def doubts(self) -> list[str]:
+        return [f"{self.finding} {REMEDY}"] if self.finding else []
+
+
+def coverage(data: TopicData, counts: Matrix) -> Coverage:
+    """How much of the model's vocabulary the texts use.
 
     The measure is the model's weight on terms that never occur, beyond what a corpus of this
     size would miss by chance.
     """
     used = np.ravel(counts.sum(axis=0))
     if not used.any():
-        raise TopicloomError(f"No word of the corpus is in the model's vocabulary. {_REMEDY}")
-    weights = normalised(shares.term_mass(data).sum(axis=0))
+        return Coverage("No word of the corpus is in the model's vocabulary.", False)
+    weights = _typical_weights(data)
     # Words come in bursts, so a corpus holds fewer independent draws than tokens.
     draws = counts.nnz / 2
     absent = float(weights[used == 0].sum())
     unexplained = absent - float(weights @ np.exp(-draws * weights))
     wordless = float(np.mean(np.ravel(counts.sum(axis=1)) == 0))
-    if unexplained < _MENTION_ABSENT and wordless <= 0.5:
-        return []
+    is_mostly_wordless = wordless > 0.5 and not data.partial_terms
+    if unexplained < _MENTION_ABSENT and not is_mostly_wordless:
+        return Coverage()
     examples = ", ".join(map(repr, vocabulary(data)[best(np.where(used, -np.inf, weights), 4)]))
     finding = f"The corpus covers {1 - absent:.0%} of the model's vocabulary by weight"
     finding += f"; it never uses {examples}." if examples else "."
-    finding += f" {wordless:.0%} of its documents have no known word." * (wordless > 0.5)
-    if unexplained > _REFUSE_ABSENT or (wordless > 0.5 and absent > 0.5):
-        raise TopicloomError(" ".join([finding, *(check_tokenizer(data) or [_REMEDY])]))
-    return [f"{finding} {_REMEDY}"]
+    finding += f" {wordless:.0%} of its documents have no known word." * is_mostly_wordless
+    is_too_little = unexplained > _REFUSE_ABSENT or (is_mostly_wordless and absent > 0.5)
+    return Coverage(finding, not is_too_little)
 
 
-def check_order(data: TopicData) -> list[str]:
+def _typical_weights(data: TopicData) -> Array:
+    """(V,) the mean of |φ|, without making a sparse matrix dense."""
+    mass = abs(data.topic_term)
+    totals = np.ravel(mass.sum(axis=1, dtype=np.float64))
+    return normalised(ratio(np.ones(len(totals)), totals) @ mass)
+
+
+def check_order(data: TopicData, own_counts: Matrix | None) -> list[str]:
     """A warning if the stored rows fit their own texts no better than other documents' texts."""
     rows = np.flatnonzero(shares.included(data, None))
-    if data.counts is None or len(rows) < _FEWEST_TO_JUDGE_ORDER or data.n_topics < 2:
+    if len(rows) < _FEWEST_TO_JUDGE_ORDER or len(shares.real_topics(data)) < 2:
         return []
     rows = rows[:: max(1, len(rows) // _SAMPLE)]
+    if own_counts is not None:
+        counts = own_counts[rows]
+    elif data.texts is not None:  # counts that the model stores would agree with any texts
+        counts = count_texts(data, data.texts.iloc[rows])
+    else:
+        return []
     affinity = shares.phi(data).T if data.signed_terms else normalised(shares.phi(data).T)
-    implied, stored = unit_rows(data.counts[rows] @ affinity), unit_rows(shares.theta(data)[rows])
+    implied, stored = unit_rows(counts @ affinity), unit_rows(shares.theta(data)[rows])
     implied, stored = implied - implied.mean(axis=0), stored - stored.mean(axis=0)
     scale = np.linalg.norm(implied) * np.linalg.norm(stored)
     if scale < 1e-9 or (implied * stored).sum() / scale > _AGREEMENT_OF_STRANGERS + 1 / len(rows):

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from twcore.analysis import inference, shares, tokens
-from twcore.schema import Array, Kind, TopicData, dense
+from twcore.schema import Array, Batch, Kind, TopicData, dense
 
 MAX_WINDOWS = 80
+_MAX_LIVE_WINDOWS = 24  # each may have to pass through a neural encoder
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,9 +21,10 @@ class Passage:
 
     text: str
     terms: tokens.Occurrences
-    shares: Array  # (K,) its row of Θ
+    shares: Array  # (K,) its row of Θ or, in a clustering model, the mixture of its words
     signed: bool  # whether that row holds scores
-    raw: Array | None = None  # (K,) the model's own numbers, where they are not that row
+    raw: Array | None = None  # (K,) the model's stored numbers, where they are not that row
+    assigned: int | None = None  # the row of the topic that a live model gives a pasted text
 
 
 def document_passage(data: TopicData, document: int) -> Passage:
@@ -30,13 +32,21 @@ def document_passage(data: TopicData, document: int) -> Passage:
     raw = None
     if data.document_topic is not None and (data.clustering or data.document_kind == Kind.FACTORS):
         raw = np.nan_to_num(dense(data.document_topic[[document]])[0])
-    return Passage(
-        text, tokens.locate(data, text), shares.theta(data)[document], data.signed_documents, raw
-    )
+    if data.clustering and text:  # its one-hot row would give every word the same topic
+        return replace(_inferred_passage(data, text), raw=raw)
+    own = shares.theta(data)[document]
+    return Passage(text, tokens.locate(data, text), own, data.signed_documents, raw)
 
 
 def pasted_passage(data: TopicData, text: str) -> Passage:
-    mixture = inference.mixtures(data, tokens.count_texts(data, [text]))[0]
+    passage = _inferred_passage(data, text)
+    if data.live is None or data.live.assign is None:
+        return passage
+    return replace(passage, assigned=data.row_of(int(inference.run_live(data.live.assign, text))))
+
+
+def _inferred_passage(data: TopicData, text: str) -> Passage:
+    mixture = inference.mixtures(data, Batch([text], tokens.count_texts(data, [text])))[0]
     return Passage(text, tokens.locate(data, text), mixture, inference.gives_scores(data))
 
 
@@ -46,18 +56,14 @@ def explained_words(data: TopicData, passage: Passage) -> pd.DataFrame:
     A phrase takes precedence over the words inside it. A word that none of the text's topics
     gives any weight is left out.
     """
-    terms, mixture = passage.terms, passage.shares
-    if data.clustering:  # one-hot shares would give every word the same topic
-        mixture = np.abs(inference.estimate(data, _window_counts(data, terms.columns[None]))[0])
+    terms = passage.terms
     distinct, positions = np.unique(terms.columns, return_inverse=True)
-    support = mixture[:, None] * shares.phi(data)[:, distinct]
-    keep, reached = support.max(axis=0, initial=0)[positions] > 0, 0
-    for position in np.flatnonzero(keep):
-        keep[position] = terms.starts[position] >= reached
-        reached = terms.ends[position] if keep[position] else reached
+    support = passage.shares[:, None] * shares.phi(data)[:, distinct]
+    kept = np.flatnonzero(support.max(axis=0, initial=0)[positions] > 0)
+    kept = kept[tokens.without_overlaps(terms.starts[kept], terms.ends[kept])]
     rows = support.argmax(axis=0)[positions]
     table = {"start": terms.starts, "end": terms.ends, "column": terms.columns, "row": rows}
-    return pd.DataFrame({name: values[keep] for name, values in table.items()})
+    return pd.DataFrame({name: values[kept] for name, values in table.items()})
 
 
 def default_window(passage: Passage) -> int:
@@ -75,9 +81,13 @@ def timeline(data: TopicData, passage: Passage, window: int) -> tuple[Array, Arr
     places = len(columns) - window + 1
     if places < 1 or window < 1:
         return np.zeros(0), np.zeros((0, data.n_topics))
-    starts = np.linspace(0, places - 1, min(places, MAX_WINDOWS)).round().astype(int)
+    needs_texts = data.live is not None and data.live.infer is not None
+    count = min(places, _MAX_LIVE_WINDOWS if needs_texts else MAX_WINDOWS)
+    starts = np.linspace(0, places - 1, count).round().astype(int)
     counts = _window_counts(data, columns[starts[:, None] + np.arange(window)])
-    return starts + (window + 1) / 2, inference.mixtures(data, counts)
+    spans = zip(passage.terms.starts[starts], passage.terms.ends[starts + window - 1], strict=True)
+    texts = [passage.text[start:end] for start, end in spans] if needs_texts else None
+    return starts + (window + 1) / 2, inference.mixtures(data, Batch(texts, counts))
 
 
 def _window_counts(data: TopicData, windows: Array) -> sparse.csr_array:

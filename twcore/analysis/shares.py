@@ -16,8 +16,8 @@ NO_TOPIC = -1  # a row number, not a topic id
 def require_documents(data: TopicData) -> None:
     if not data.n_documents:
         raise MissingInputError(
-            "This model was opened without documents. Open it again with its corpus "
-            "(--corpus FILE on the command line)."
+            "This model was opened without documents. Open it again with its corpus, on the "
+            "Upload page or with --corpus FILE."
         )
 
 
@@ -40,16 +40,16 @@ def real_topics(data: TopicData) -> Array:
     return np.flatnonzero(data.topic_ids != data.outlier_id)
 
 
-def as_shares(data: TopicData, raw: Matrix) -> Array:
+def as_shares(data: TopicData, raw: Matrix, kind: Kind) -> Array:
     """Rows of the model's own document-topic numbers as rows of Θ. A row with a NaN becomes 0."""
     values = dense(raw)
     values = np.where(np.isnan(values).any(axis=1, keepdims=True), 0.0, values)
-    if data.document_kind == Kind.SCORES:
+    if kind == Kind.SCORES:
         return values
-    if data.document_kind == Kind.FACTORS:
+    if kind == Kind.FACTORS:
         values *= np.ravel(data.topic_term.sum(axis=1, dtype=np.float64))
     totals = values.sum(axis=1, keepdims=True)
-    if data.document_kind == Kind.PROBABILITIES:  # what a row really lacks stays unassigned
+    if kind == Kind.PROBABILITIES:  # what a row really lacks stays unassigned
         totals[totals < 1 - ROUNDING] = 1
     return ratio(values, totals)
 
@@ -59,13 +59,15 @@ def lengths(data: TopicData) -> Array:
     """(D,) |d|: the vocabulary tokens in each document, or 1 where that is unknown."""
     if data.document_lengths is not None:
         return dense(data.document_lengths)
-    if data.counts is not None:
+    if data.counts is not None and lengths_known(data):
         return np.ravel(data.counts.sum(axis=1, dtype=np.float64))
     return np.ones(data.n_documents)
 
 
 def lengths_known(data: TopicData) -> bool:
-    return data.counts is not None or data.document_lengths is not None
+    """Counts of a model's top terms alone say little about how long a text is."""
+    is_counted = data.counts is not None and not data.partial_terms
+    return is_counted or data.document_lengths is not None
 
 
 @derived
@@ -74,7 +76,7 @@ def theta(data: TopicData) -> Array:
     require_documents(data)
     if data.clustering:
         return dense(np.asarray(data.assignments)[:, None] == data.topic_ids)
-    shares = as_shares(data, data.document_topic)
+    shares = as_shares(data, data.document_topic, data.document_kind)
     shares[lengths(data) == 0] = 0  # LDA would call an empty text an even mix of all topics
     return shares
 

@@ -44,6 +44,10 @@ def ranked_terms(
         # The same order as the formula. A topic that no document uses leaves some p_w at 0.
         overall = np.maximum(overall_weights(data, None), np.finfo(float).tiny)
         scores /= overall ** (1 - relevance)
+    if data.top_words is not None:  # tied terms keep the library's order
+        index = term_index(data)
+        listed = [index[word] for word in data.top_words[row] if word in index]
+        scores[listed] *= 1 + 1e-14 * np.arange(len(listed), 0, -1)
     return best(scores, top)
 
 
@@ -85,3 +89,11 @@ def top_words(data: TopicData, top: int) -> tuple[str, ...]:
 
 def leading_term(data: TopicData, row: int) -> str:
     return data.vocab[int(np.abs(phi(data)[row]).argmax())]
+
+
+def library_words(data: TopicData, row: int) -> tuple[str, ...]:
+    """The words that the library shows for a topic, if they are not simply its heaviest."""
+    if data.top_words is None:
+        return ()
+    heaviest = vocabulary(data)[ranked_terms(data, row, len(data.top_words[row]))]
+    return () if set(heaviest) == set(data.top_words[row]) else data.top_words[row]

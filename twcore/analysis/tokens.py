@@ -7,14 +7,18 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, repeat
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from twcore.analysis.terms import term_index
+from twcore.analysis.terms import term_index, vocabulary
+from twcore.errors import TopicloomError
 from twcore.schema import Array, Matrix, Tokenizer, TopicData, derived
+from twcore.schema.parts import NOT_PLAIN
 
 _TEXTS_PER_CHUNK = 2000
+_PATTERN_SECONDS = 1
 # The same matches as scikit-learn's default pattern, found a third faster.
 _FASTER_PATTERNS = {Tokenizer.pattern: r"\w\w+"}
 
@@ -36,19 +40,29 @@ def tokenizer_of(data: TopicData) -> Tokenizer:
 def _guess_tokenizer(vocab: Sequence[str]) -> Tokenizer:
     """A stand-in, for a model that does not record how it split its texts."""
     letters = "\n".join(vocab)
-    joiner = " " if " " in letters or "_" not in letters else "_"
+    joiner = "_" if letters.count("_") > letters.count(" ") else " "
     # Accents that are separate characters, as in Hindi, belong to the word but are not \w.
     marks = "".join(sorted(c for c in set(letters) if unicodedata.category(c).startswith("M")))
     letter = r"\w" if re.search(r"\d", letters) else r"[^\W\d]"
     word = f"(?:{letter}|[{marks}])+" if marks else f"{letter}+"
     if inner := re.escape("".join(c for c in "-'’." if re.search(rf"\w[{c}]\w", letters))):
         word = rf"{word}(?:[{inner}]{word})*"
-    longest = min(4, max(term.count(joiner) for term in vocab) + 1)
-    lowercase = letters == letters.lower()
-    return Tokenizer(word, lowercase, ngram_range=(1, longest), joiner=joiner, exact=False)
+    if len(re.findall(r"\w[,;:]$", letters, re.MULTILINE)) > len(vocab) / 100:
+        word = r"\S+"  # the texts were split at spaces alone
+    phrase_lengths = (1, min(4, max(term.count(joiner) for term in vocab) + 1))
+    return Tokenizer(
+        pattern=word,
+        lowercase=letters == letters.lower(),
+        ngram_range=phrase_lengths,
+        joiner=joiner,
+        merges_phrases=joiner == "_",
+        exact=False,
+    )
 
 
 def _normalise(tokenizer: Tokenizer, text: str) -> str:
+    if tokenizer.ascii_only:
+        text = NOT_PLAIN.sub("", text)
     if tokenizer.lowercase:
         text = text.lower()
     if tokenizer.strip_accents is None or text.isascii():
@@ -59,8 +73,16 @@ def _normalise(tokenizer: Tokenizer, text: str) -> str:
     return "".join(part for part in parts if not unicodedata.combining(part))
 
 
-def _pattern(tokenizer: Tokenizer) -> re.Pattern[str]:
-    return re.compile(_FASTER_PATTERNS.get(tokenizer.pattern, tokenizer.pattern))
+def _matches(tokenizer: Tokenizer, text: str) -> list[Any]:
+    """The pattern's matches in a normalised text."""
+    if not tokenizer.is_untrusted:
+        return list(re.finditer(tokenizer.pattern, text))
+    import regex  # unlike re, it can be stopped
+
+    try:
+        return list(regex.finditer(tokenizer.pattern, text, timeout=_PATTERN_SECONDS))
+    except (TimeoutError, regex.error) as error:
+        raise TopicloomError(f"The model's token pattern fails on this text ({error}).") from error
 
 
 def _phrases(tokenizer: Tokenizer, words: list[str]) -> Iterable[tuple[int, Iterable[str]]]:
@@ -82,7 +104,11 @@ def terms_of_words(tokenizer: Tokenizer, words: list[str]) -> list[str]:
 
 def terms_of_text(tokenizer: Tokenizer, text: str) -> list[str]:
     """A text's terms, whether they are in the vocabulary or not."""
-    return terms_of_words(tokenizer, _pattern(tokenizer).findall(_normalise(tokenizer, text)))
+    plain = _normalise(tokenizer, text)
+    if tokenizer.is_untrusted:
+        return terms_of_words(tokenizer, [m[m.re.groups] or "" for m in _matches(tokenizer, plain)])
+    pattern = _FASTER_PATTERNS.get(tokenizer.pattern, tokenizer.pattern)
+    return terms_of_words(tokenizer, re.findall(pattern, plain))
 
 
 def count_terms(documents: Iterable[Sequence[str]], index: Mapping[str, int]) -> Matrix:
@@ -100,16 +126,23 @@ def count_terms(documents: Iterable[Sequence[str]], index: Mapping[str, int]) ->
 
 
 def count_texts(data: TopicData, texts: Iterable[str]) -> Matrix:
+    """(D, V) by the model's own code where that is at hand."""
+    if data.live is not None and data.live.count is not None:
+        return sparse.csr_array(data.live.count(list(texts)))
     tokenizer = tokenizer_of(data)
-    return count_terms((terms_of_text(tokenizer, text) for text in texts), term_index(data))
+    if tokenizer.merges_phrases:
+        documents = (vocabulary(data)[locate(data, text).columns].tolist() for text in texts)
+    else:
+        documents = (terms_of_text(tokenizer, text) for text in texts)
+    return count_terms(documents, term_index(data))
 
 
 def locate(data: TopicData, text: str) -> Occurrences:
     """Where the terms that ``count_texts`` counts stand in the text as it was written."""
     tokenizer, index = tokenizer_of(data), term_index(data)
-    pattern, stop_words = _pattern(tokenizer), tokenizer.stop_words
-    group, plain = pattern.groups, _normalise(tokenizer, text)
-    matches = [m for m in pattern.finditer(plain) if m[group] and m[group] not in stop_words]
+    matches = _matches(tokenizer, _normalise(tokenizer, text))
+    group = matches[0].re.groups if matches else 0
+    matches = [m for m in matches if m[group] and m[group] not in tokenizer.stop_words]
     found = [
         (matches[first].start(group), matches[first + size - 1].end(group), index[phrase])
         for size, phrases in _phrases(tokenizer, [match[group] for match in matches])
@@ -117,9 +150,29 @@ def locate(data: TopicData, text: str) -> Occurrences:
         if phrase in index
     ]
     found.sort(key=lambda place: (place[0], -place[1]))
-    starts, ends, columns = np.array(found, dtype=np.int64).reshape(-1, 3).T
-    if not text.isascii():  # lower-casing and stripping accents can lengthen or drop a character
-        widths = {character: len(_normalise(tokenizer, character)) for character in set(text)}
-        origin = np.r_[np.repeat(np.arange(len(text)), [widths[c] for c in text]), len(text)]
-        starts, ends = origin[starts], np.maximum(origin[ends - 1] + 1, origin[ends])
+    places = np.array(found, dtype=np.int64).reshape(-1, 3)
+    if tokenizer.merges_phrases:
+        places = places[without_overlaps(places[:, 0], places[:, 1])]
+    starts, ends, columns = places.T
+    if tokenizer.ascii_only or not text.isascii():
+        starts, ends = _as_written(tokenizer, text, starts, ends)
     return Occurrences(starts, ends, columns)
+
+
+def without_overlaps(starts: Array, ends: Array) -> list[int]:
+    """Positions of the occurrences that do not start inside an earlier one."""
+    kept, reached = [], 0
+    for position, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
+        if start >= reached:
+            kept.append(position)
+            reached = end
+    return kept
+
+
+def _as_written(tokenizer: Tokenizer, text: str, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Normalising can lengthen or drop a character, which shifts all that follows."""
+    widths = {character: len(_normalise(tokenizer, character)) for character in set(text)}
+    origin = np.r_[np.repeat(np.arange(len(text)), [widths[c] for c in text]), len(text)]
+    last = origin[ends - 1] + 1
+    # A dropped accent still belongs to its word; dropped punctuation does not.
+    return origin[starts], last if tokenizer.ascii_only else np.maximum(last, origin[ends])

@@ -48,6 +48,8 @@ def commonest_topic(data: TopicData) -> int:
 @derived
 def distances(data: TopicData) -> Array:
     """(R, R) Jensen-Shannon distances in [0, 1] between the rows of ``real_topics``."""
+    if data.topic_distances is not None:
+        return data.topic_distances
     mass = shares.term_mass(data)[shares.real_topics(data)]
     size = len(mass)
     mass = mass.astype(np.float32) if size * np.count_nonzero(mass) > _EXACT_CELLS else mass

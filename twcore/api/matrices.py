@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from twcore.adapter import Reading
 from twcore.api.joining import Documents, join
 from twcore.api.preparing import finish
 from twcore.errors import InvalidDataError
@@ -72,7 +71,7 @@ def from_matrices(
         notes=(note,) if note and document_kind is None and assignments is None else (),
     )
     documents = Documents(corpus, text, id, time, embeddings, tokens, counts)
-    return finish(join(Reading(data), documents), None)
+    return finish(join(data, documents), None)
 
 
 def _numbers(values: Any, name: str) -> Array:

@@ -13,7 +13,8 @@ from twcore.storage.files import replacing
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 SUFFIXES = (*_SEPARATORS, ".parquet")
 _FORMULA = r"\s*[=+\-@]"
-_NUMBER = r"[-+]?[0-9]+(\.[0-9]+)?"
+# Numbers, and names such as BERTopic's "-1_the_of", which no spreadsheet can read as a formula.
+_HARMLESS = r"[-+]?[0-9]+(\.[0-9]+|_[\w ]*)?"
 
 
 def write_text(
@@ -30,7 +31,7 @@ def write_text(
 
 def _defused(cells: pd.Series) -> pd.Series:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads it."""
-    risky = cells.str.match(_FORMULA) & ~cells.str.fullmatch(_NUMBER)
+    risky = cells.str.match(_FORMULA) & ~cells.str.fullmatch(_HARMLESS)
     return cells.mask(risky, "'" + cells) if risky.any() else cells
 
 

@@ -21,8 +21,23 @@ STEPS = np.array(
 GREY = "#9a9da8"
 
 
+def _shade(colour: str, towards: int, amount: float) -> str:
+    channels = bytes.fromhex(colour[1:])
+    return "#" + bytes(round(c + (towards - c) * amount) for c in channels).hex()
+
+
+# Past twenty topics hue cannot identify, but a darker or lighter tone tells two apart in a text.
+_TONES = np.array(
+    [
+        *CATEGORIES,
+        *(_shade(c, *mix) for mix in [(0, 0.35), (255, 0.35)] for c in np.roll(CATEGORIES, 7)),
+    ],
+    dtype=object,
+)
+
+
 @derived
 def topic_colours(data: TopicData) -> Array:
     """(K + 1,) by row. The extra one, at NO_TOPIC, is grey, as is the outliers' topic."""
     is_real = np.r_[data.topic_ids != data.outlier_id, False]
-    return np.where(is_real, CATEGORIES[(is_real.cumsum() - 1) % len(CATEGORIES)], GREY)
+    return np.where(is_real, _TONES[(is_real.cumsum() - 1) % len(_TONES)], GREY)

@@ -10,7 +10,7 @@ import pandas as pd
 from twcore.analysis import maps, search, shares
 from twcore.analysis.arrays import best
 from twcore.analysis.documents import corpus_of, document_row
-from twcore.analysis.names import topic_labels, topic_names
+from twcore.analysis.names import short_names, topic_labels
 from twcore.analysis.selection import MISSING, grouping
 from twcore.analysis.terms import top_words
 from twcore.figures import point_map as base
@@ -93,7 +93,7 @@ def document_map(
     rings = base.rings_around(
         places(data)[[] if document is None else [document_row(data, document)]]
     )
-    names, titles, rows = topic_names(data), topic_labels(data), anchors["row"].tolist()
+    names, titles, rows = short_names(data), topic_labels(data), anchors["row"].tolist()
     labels = anchors.assign(
         text=[brief(names[row], 22) for row in rows],
         label=[titles[row] for row in rows],

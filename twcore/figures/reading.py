@@ -22,7 +22,7 @@ from twcore.figures.figure import (
     own_colour,
     source,
 )
-from twcore.schema import TopicData
+from twcore.schema import Kind, TopicData
 from twcore.schema.checks import ROUNDING
 
 _TOPICS_IN_A_TEXT = 6
@@ -38,8 +38,9 @@ def _passage(data: TopicData, document: str | int | Passage) -> Passage:
 def document_topics(data: TopicData, document: str | int | Passage, *, raw: bool = False) -> Figure:
     """A document's largest topics. It is named by its id (text) or by its row (a number)."""
     passage = _passage(data, document)
+    raw = raw and passage.raw is not None
     values = passage.raw if raw and passage.raw is not None else passage.shares
-    is_share = values is passage.shares and not passage.signed
+    is_share = data.document_kind == Kind.PROBABILITIES if raw else not passage.signed
     rows = best(np.where(values != 0, np.abs(values), -np.inf), _TOPICS_IN_A_TEXT)
     rows = rows[np.abs(values[rows]) >= 0.005] if is_share else rows
     details = [amount(values[row], not is_share) for row in rows]
@@ -52,7 +53,10 @@ def document_topics(data: TopicData, document: str | int | Passage, *, raw: bool
         ]:
             if value >= least:
                 table.loc[len(table)] = [label, value, np.nan, GREY, amount(value, False), ""]
-    title = "Share of the text" if is_share else "The model's own number" if raw else "Score"
+    titles = (
+        ("The model's own number", "Stored probability") if raw else ("Score", "Share of the text")
+    )
+    title = titles[is_share]
     return bars(table, title, signed=not is_share)
 
 
@@ -101,5 +105,5 @@ def _timeline_template(signed: bool) -> alt.LayerChart:
         swatches.encode(color=own_colour()),
         names.encode(text="label:N", **clickable()),
     ]
-    padding = {"left": 55, "right": 8, "top": 62, "bottom": 48}
+    padding = {"left": 64, "right": 8, "top": 62, "bottom": 48}
     return alt.LayerChart(layer=layers, autosize=FIXED_SIZE, padding=padding)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from twcore.analysis import maps, shares
-from twcore.analysis.names import topic_labels, topic_names
+from twcore.analysis.names import short_names, topic_labels
 from twcore.analysis.terms import top_words
 from twcore.errors import TopicloomError
 from twcore.figures.bars import amount
@@ -56,7 +56,7 @@ def topic_map(
     circles = _circles(data, by_umap, where)
     largest = circles["row"].head(NAMED_TOPICS).tolist()
     named = largest if chosen is None or chosen in largest else [chosen, *largest]
-    names, labels = topic_names(data), np.array(topic_labels(data), dtype=object)
+    names, labels = short_names(data), np.array(topic_labels(data), dtype=object)
     texts = _labels(data, by_umap, where, tuple((row, names[row]) for row in named))
     circles = circles.assign(label=labels[circles["row"]])
     datasets = {

@@ -148,12 +148,18 @@ def _structure(data: Any) -> Iterator[str]:
             yield f"Each time slice must have {topics} topics and {terms:,} terms."
         if slices.edges is not None and len(slices.edges) != len(slices.topic_term) + 1:
             yield "Time slices need one more edge than there are slices."
+    real_topics = topics - (data.outlier_id is not None)
+    if data.topic_distances is not None and data.topic_distances.shape != (real_topics,) * 2:
+        yield "topic_distances must have a row and a column for each topic."
     if data.tokenizer is not None:
+        if not 1 <= min(data.tokenizer.ngram_range) <= max(data.tokenizer.ngram_range) <= 20:
+            yield "Phrases must be from 1 to 20 tokens long."
         try:
             if re.compile(data.tokenizer.pattern).groups > 1:
                 yield "The token pattern may capture one group at most."
         except re.error as error:
             yield f"The token pattern is not a regular expression ({error})."
     for name, layout in data.maps.items():
-        if layout.ndim != 2 or layout.shape[1] != 2:
-            yield f"The map {name!r} must have two columns."
+        rows = {"topics": topics, "words": terms, "documents": data.n_documents}
+        if layout.shape != (rows.get(name, len(layout)), 2):
+            yield f"The map {name!r} must have two numbers for each of its items."

@@ -23,6 +23,7 @@ from twcore.schema.parts import (
     Hierarchy,
     Inference,
     Kind,
+    LiveModel,
     Matrix,
     TimeSlices,
     Tokenizer,
@@ -41,6 +42,7 @@ class TopicData:
     vocab: tuple[str, ...]  # (V,)
     topic_term: Matrix  # (K, V)
     term_kind: Kind
+    term_ids: Array | None = None  # (V,) the library's rising ids, if they are not 0, 1, 2, …
     partial_terms: bool = False  # only each topic's top terms have weights
     outlier_id: int | None = None  # the topic that collects documents that fit none
     labels: tuple[str, ...] | None = None  # (K,) the library's own names
@@ -48,6 +50,7 @@ class TopicData:
 
     document_topic: Matrix | None = None  # (D, K)
     document_kind: Kind = Kind.PROBABILITIES
+    inferred: bool = False  # those rows were computed from a corpus, not stored by the model
     assignments: Array | None = None  # (D,) topic ids, or UNASSIGNED
     assignment_strengths: Array | None = None  # (D,) how firmly each document is assigned
     clustering: bool = False  # a document counts wholly for its assigned topic
@@ -61,6 +64,7 @@ class TopicData:
     time_slices: TimeSlices | None = None
     tokenizer: Tokenizer | None = None
     inference: Inference | None = None
+    live: LiveModel | None = None
 
     title: str = "Model"
     method: str = ""  # such as "scikit-learn NMF"
@@ -69,6 +73,7 @@ class TopicData:
     warnings: tuple[str, ...] = ()  # doubts about the corpus; shown on every page
 
     maps: Mapping[str, Array] = field(default_factory=dict)  # (n, 2) UMAP layouts by name
+    topic_distances: Array | None = None  # kept with the maps, as many topics make it slow
     annotations: Annotations = field(default_factory=Annotations)
     memo: dict[Any, Any] = field(default_factory=dict, init=False)
 

@@ -11,7 +11,7 @@ _MEANINGS = {
     Kind.WEIGHTS: "Document-topic rows were read as weights, and each is divided by its sum.",
     Kind.FACTORS: (
         "Neither matrix has a fixed scale, so they were read as the factors of a factorisation "
-        'such as NMF. If they are not, pass document_kind="weights".'
+        "such as NMF. If they are not, divide each document's row by its sum first."
     ),
 }
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, TypeAlias
@@ -17,6 +18,8 @@ Matrix: TypeAlias = Any  # a NumPy array (possibly memory-mapped) or a SciPy CSR
 
 # Stands in ``assignments`` for "no topic". It cannot be -1, which is a real id in BERTopic.
 UNASSIGNED = -(2**31)
+# What a tokenizer that is ``ascii_only`` deletes.
+NOT_PLAIN = re.compile(r"[^A-Za-z0-9 \n\t]+")
 
 
 def dense(matrix: Matrix) -> Array:
@@ -75,6 +78,9 @@ class Tokenizer:
     stop_words: frozenset[str] = frozenset()  # dropped before phrases are formed
     ngram_range: tuple[int, int] = (1, 1)
     joiner: str = " "
+    merges_phrases: bool = False  # a known phrase replaces its words, as in Gensim
+    ascii_only: bool = False  # all but ASCII letters, digits and spaces is first deleted
+    is_untrusted: bool = False  # the pattern is a stranger's, and runs under a time limit
     exact: bool = True  # false if this only stands in for the model's own preprocessing
     lost: str = ""  # the part of the model that was code, such as "tokenizer"
 
@@ -86,6 +92,26 @@ class Inference:
     adapter: str
     settings: Mapping[str, Any] = field(default_factory=dict)  # JSON values only
     arrays: Mapping[str, Array] = field(default_factory=dict)
+    takes_weights: bool = False  # the model may have been fitted on weights such as TF-IDF
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """New documents, in each form that a model may want them."""
+
+    texts: Sequence[str] | None
+    counts: Matrix
+    embeddings: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class LiveModel:
+    """What only a running model can do. A bundle leaves this out."""
+
+    count: Callable[[Sequence[str]], Matrix] | None = None  # texts to (D, V) raw counts
+    infer: Callable[[Batch], Array] | None = None  # to (D, K)
+    kind: Kind | None = None  # of what ``infer`` returns, if that is not ``document_kind``
+    assign: Callable[[str], int] | None = None  # a text to a clustering model's topic id
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,7 @@ from twcore.schema import (
     Tokenizer,
     TopicData,
 )
+from twcore.storage.file_sets import open_zip
 from twcore.storage.records import compressed_matrix
 
 FORMAT = "topicloom-bundle"
@@ -37,6 +38,7 @@ VERSION = 1
 SUFFIX = ".loom"
 _MANIFEST, _ANNOTATIONS = "manifest.json", "annotations.json"
 _RECORDS = {cls.__name__: cls for cls in (Corpus, Hierarchy, Inference, TimeSlices, Tokenizer)}
+_UNLISTED = ("annotations", "live")  # the one has a file of its own, and the other is code
 _SPARSE_PIECES = ("data", "indices", "indptr")
 # Compressing a large part hard takes far longer than it saves.
 _COMPRESS_BELOW_BYTES = 16 * 2**20
@@ -55,7 +57,7 @@ def write(data: TopicData, file: BinaryIO) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         writer = _Writer(archive)
         names = [field.name for field in dataclasses.fields(data) if field.init]
-        parts = {n: writer.encode(getattr(data, n), n) for n in names if n != "annotations"}
+        parts = {n: writer.encode(getattr(data, n), n) for n in names if n not in _UNLISTED}
         manifest = {"format": FORMAT, "version": VERSION, "model": data.fingerprint, "parts": parts}
         texts = {
             _MANIFEST: json.dumps(manifest),
@@ -67,38 +69,52 @@ def write(data: TopicData, file: BinaryIO) -> None:
 
 
 def read(path: Path) -> TopicData:
-    with _opened(path) as (archive, manifest):
-        parts = {name: _decode(archive, value) for name, value in manifest["parts"].items()}
-        for name in ("term_kind", "document_kind"):
-            parts[name] = Kind(parts[name])
-        saved = from_json(archive.read(_ANNOTATIONS), manifest["model"])
-        return TopicData(**parts, annotations=saved)
+    with _opened(_existing(path), path.name) as opened:
+        return _data(*opened)
+
+
+def read_content(content: bytes, name: str, limit: int) -> TopicData:
+    open_zip(name, content, limit)  # which refuses what would unpack past the limit
+    with _opened(io.BytesIO(content), name) as opened:
+        return _data(*opened)
 
 
 def read_annotations(path: Path) -> tuple[str, Annotations]:
     """The fingerprint of the bundle's model and its annotations, without reading the rest."""
-    with _opened(path) as (archive, manifest):
+    with _opened(_existing(path), path.name) as (archive, manifest):
         model = manifest["model"]
         return model, from_json(archive.read(_ANNOTATIONS), model)
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+def _existing(path: Path) -> Path:
     if not path.is_file():
         raise UnreadableFileError(f"There is no file {path}.")
+    return path
+
+
+def _data(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> TopicData:
+    parts = {name: _decode(archive, value) for name, value in manifest["parts"].items()}
+    for name in ("term_kind", "document_kind"):
+        parts[name] = Kind(parts[name])
+    saved = from_json(archive.read(_ANNOTATIONS), manifest["model"])
+    return TopicData(**parts, annotations=saved, live=None)
+
+
+@contextmanager
+def _opened(file: Path | BinaryIO, name: str) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(file) as archive:
             manifest = json.loads(archive.read(_MANIFEST))
             if manifest["format"] != FORMAT:
                 raise ValueError("another format")
             if manifest["version"] > VERSION:
-                raise UnreadableFileError(f"{path.name} is from a newer Topicloom; upgrade it.")
+                raise UnreadableFileError(f"{name} is from a newer Topicloom; upgrade it.")
             yield archive, manifest
     except (TopicloomError, MemoryError):
         raise
     except Exception as error:  # a damaged archive can fail in any of four libraries
         raise UnreadableFileError(
-            f"{path.name} is not a Topicloom bundle, or is damaged ({str(error)[:120]}). "
+            f"{name} is not a Topicloom bundle, or is damaged ({str(error)[:120]}). "
             "`topicloom prepare` makes a bundle from a model."
         ) from error
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +11,13 @@ import pandas as pd
 
 from twcore.errors import TopicloomError
 from twcore.schema import Corpus
-from twcore.storage.files import read_bytes
-from twcore.storage.table_files import as_text, read_table
+from twcore.storage import document_files as documents
+from twcore.storage import file_sets, table_files
+from twcore.storage.corpus_columns import find_column, guess_text_column, listed, named_column
+from twcore.storage.file_sets import FileSet
+from twcore.storage.table_files import as_text
 
-_SAMPLED_ROWS = 1000
-# A column is taken for the texts only if its cells are this many times longer than any other's.
-_CLEARLY_LONGER = 2
-_LONGEST_LIKELY_HEADING = 60
+_TYPED = "iufbM"  # numbers, truth values and dates
 
 
 def read_corpus(
@@ -26,25 +26,29 @@ def read_corpus(
     id: str | None = None,
     time: str | None = None,
     expected_rows: int = 0,
+    keep: Collection[str] | None = None,
 ) -> Corpus:
-    """Split a corpus into ids, texts and metadata.
+    """Split a corpus into ids, texts and metadata, of which ``keep`` may choose some columns.
 
-    A file's blank rows are dropped, unless the model stores ``expected_rows`` documents and the
-    file has that many only with them.
+    A column that is named as "" is absent, and one that is None is looked for. A file's blank
+    rows are dropped, unless the model stores ``expected_rows`` documents and the file has that
+    many only with them.
     """
     frame = _tidy(_table_from(source, expected_rows))
     if not len(frame):
         raise TopicloomError("The corpus has no documents.")
-    id_column = _named(frame, id, "id") if id is not None else find_column(frame, "id")
-    time_column = None if time is None else _named(frame, time, "time")
-    text_column: str | None
+    id_column = find_column(frame, "id") if id is None else named_column(frame, id, "id")
+    time_column = named_column(frame, time or "", "time")
     if text is not None:
-        text_column = _named(frame, text, "text")
+        text_column = named_column(frame, text, "text")
     else:
         text_column = guess_text_column(
             frame.drop(columns=[id_column, time_column], errors="ignore")
         )
-    rest = [name for name in frame if name not in (id_column, text_column) or name == time_column]
+    rest = [name for name in frame if name not in (id_column, text_column)]
+    rest = [
+        name for name in frame if name == time_column or name in (rest if keep is None else keep)
+    ]
     parts = {
         "texts": None if text_column is None else _as_strings(frame[text_column]).fillna(""),
         "metadata": pd.DataFrame({name: _storable(frame[name]) for name in rest}),
@@ -55,10 +59,26 @@ def read_corpus(
     return Corpus(_as_strings(frame[id_column]).str.strip().fillna(""), **parts)
 
 
+def read_files(files: FileSet) -> pd.DataFrame:
+    """One table, or documents. A single text file holds a document on each line."""
+    tables = [name for name in files.chosen if documents.suffix(name) in table_files.READERS]
+    texts = [name for name in files.chosen if documents.suffix(name) in documents.READERS]
+    if len(texts) > 1 or (texts and not tables):
+        return documents.read_documents(files)
+    tables = [name for name in tables if name not in texts] or tables
+    if len(tables) > 1:
+        raise TopicloomError(f"The corpus must be one table, but there are {listed(tables)}.")
+    if not tables and files.main is None:
+        return documents.read_documents(files)  # which says what is there instead
+    name = (tables or files.chosen)[0]
+    return table_files.read_table(files[name], name)
+
+
 def _table_from(source: Any, expected_rows: int) -> pd.DataFrame:
     if isinstance(source, str | os.PathLike):
-        path = Path(source)
-        frame = read_table(read_bytes(path), path.name)
+        source = file_sets.from_path(Path(source))
+    if isinstance(source, FileSet):
+        frame = read_files(source)
         blank = frame.isna().all(axis=1)
         if not blank.any() or len(frame) == expected_rows:
             return frame
@@ -100,53 +120,10 @@ def _unique(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
-def find_column(frame: pd.DataFrame, name: str) -> str | None:
-    """The column with this heading, in any letter case if that leaves no doubt."""
-    alike = [column for column in frame if column.casefold() == name.strip().casefold()]
-    return name if name in frame else alike[0] if len(alike) == 1 else None
-
-
-def _named(frame: pd.DataFrame, name: str, role: str) -> str:
-    if (column := find_column(frame, str(name))) is None:
-        raise TopicloomError(
-            f"The corpus has no column {name!r} to take the {role} from. "
-            f"Its columns are {_listed(frame.columns)}."
-        )
-    return column
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(repr(name[:40]) for name in list(names)[:30])
-
-
-def text_lengths(frame: pd.DataFrame) -> dict[str, float]:
-    """The mean length of each text column's cells, longest first."""
-    sample = frame.iloc[:: max(1, len(frame) // _SAMPLED_ROWS)]
-    lengths = {
-        name: float(_as_strings(cells).fillna("").str.len().mean())
-        for name, cells in sample.items()
-        if cells.dtype.kind == "O"
-    }
-    return dict(sorted(lengths.items(), key=lambda item: -item[1]))
-
-
-def guess_text_column(frame: pd.DataFrame) -> str | None:
-    """The column called "text", else the one of clearly the longest cells; None for labels only."""
-    if column := find_column(frame, "text"):
-        return column
-    lengths = text_lengths(frame)
-    longest = max(lengths.values(), default=0)
-    if longest < 20 and not (lengths and frame[next(iter(lengths))].head(50).is_unique):
-        return None
-    likely = [name for name, length in lengths.items() if length * _CLEARLY_LONGER > longest]
-    if len(likely) != 1:
-        raise TopicloomError(f"Name the text column: it could be any of {_listed(likely)}.")
-    if len(likely[0]) > _LONGEST_LIKELY_HEADING:
-        raise TopicloomError(
-            f"The corpus seems to have no header row: its text column is headed {_listed(likely)}. "
-            "Add a header, or name that column as the text column."
-        )
-    return likely[0]
+def storable_table(frame: pd.DataFrame) -> pd.DataFrame:
+    """The same corpus in a form that Parquet can hold."""
+    columns = _tidy(frame).items()
+    return pd.DataFrame({n: c if c.dtype.kind in _TYPED else _as_strings(c) for n, c in columns})
 
 
 def _as_strings(column: pd.Series) -> pd.Series:
@@ -164,7 +141,7 @@ def _encodable(cell: Any) -> str:
 
 def _storable(column: pd.Series) -> pd.Series:
     """Numbers, truth values and dates keep their type; everything else becomes trimmed text."""
-    if column.dtype.kind in "iufbM":
+    if column.dtype.kind in _TYPED:
         return column
     trimmed = _as_strings(column).str.strip()
     return trimmed.mask(trimmed == "")

@@ -1,4 +1,4 @@
-"""The one place on this computer where annotations are kept, and the cache of finished maps."""
+"""What Topicloom keeps on this computer: the one store of annotations, maps and uploads."""
 
 from __future__ import annotations
 
@@ -13,6 +13,8 @@ from twcore.schema import Annotations
 from twcore.storage.files import read_bytes, replacing
 
 HOME_VARIABLE = "TOPICLOOM_HOME"
+_DATA = platformdirs.user_data_path("topicloom", appauthor=False)
+_CACHE = platformdirs.user_cache_path("topicloom", appauthor=False)
 
 
 def _folder(name: str, default: Path) -> Path:
@@ -20,12 +22,19 @@ def _folder(name: str, default: Path) -> Path:
 
 
 def map_folder() -> Path:
-    return _folder("maps", platformdirs.user_cache_path("topicloom", appauthor=False))
+    return _folder("maps", _CACHE)
+
+
+def upload_folder() -> Path:
+    return _folder("uploads", _DATA)
+
+
+def visitor_folder() -> Path:
+    return _folder("visitors", _CACHE)
 
 
 def annotations_path(fingerprint: str) -> Path:
-    folder = _folder("annotations", platformdirs.user_data_path("topicloom", appauthor=False))
-    return folder / f"{fingerprint}.json"
+    return _folder("annotations", _DATA) / f"{fingerprint}.json"
 
 
 def read_annotations(fingerprint: str) -> Annotations:

@@ -27,6 +27,7 @@ from twcore.storage.records import Record, Reference, attributes
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_KEY_PARTS = 64
 MAX_NESTED_PICKLES = 8
+UNPACKING_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
 _JOBLIB_ARRAY = "joblib.numpy_pickle.NumpyArrayWrapper"
 _RENAMED_MODULES = {
     "__builtin__": "builtins",
@@ -46,8 +47,25 @@ def loads(content: bytes, name: str = "The file", limit: int = MAX_UNPACKED_BYTE
         if content[:1] == pickle.PROTO or _unpacker(content):
             problem = f"is damaged or cut short ({str(error)[:80] or type(error).__name__})"
         else:
-            problem = "is not a pickle or joblib file, which is how models are saved"
+            problem = (
+                "is not a pickle or joblib file, which is how most models are saved. If a model "
+                "is several files, give its folder; a table of texts is the corpus, not the model"
+            )
         raise UnreadableFileError(f"{name} {problem}.") from error
+
+
+def first_bytes(content: bytes) -> bytes:
+    """Enough of the content, unpacked if it is compressed, to tell its format by."""
+    try:
+        read = _unpacker(content)
+        return content[:512] if read is None else read(512)
+    except UNPACKING_ERRORS:
+        return b""
+
+
+def looks_pickled(content: bytes) -> bool:
+    """Whether the bytes start as any pickle since Python 3 does."""
+    return first_bytes(content).startswith(pickle.PROTO)
 
 
 def _unpacker(content: bytes) -> Callable[[int], bytes] | None:

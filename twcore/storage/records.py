@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,11 +60,22 @@ def is_a(value: Any, library: str, *names: str) -> bool:
 
 def describe(value: Any) -> str:
     """A phrase for error messages, such as "a list of CountVectorizer, int"."""
-    members = list(value.values()) if isinstance(value, dict) else value
-    if isinstance(members, list | tuple) and members:
-        kinds = dict.fromkeys(class_name(member) for member in members[:20])
+    if isinstance(value, dict | list | tuple) and value:
+        kinds = dict.fromkeys(class_name(member) for member in members(value)[:20])
         return f"a {class_name(value)} of {', '.join(kinds)}"
     return f"an object of type {class_name(value)}"
+
+
+def members(model: Any) -> list[Any]:
+    """What a list, tuple or dict of a model's parts holds; else the model alone."""
+    if isinstance(model, dict | list | tuple):
+        return list(model.values() if isinstance(model, dict) else model)
+    return [model]
+
+
+def text_lists(lists: Iterable[Iterable[Any]]) -> tuple[tuple[str, ...], ...]:
+    """Each topic's stored words or texts, without padding and without what is not text."""
+    return tuple(tuple(str(t) for t in texts if isinstance(t, str) and t) for texts in lists)
 
 
 def matrix(value: Any, name: str) -> Matrix:

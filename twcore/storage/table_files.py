@@ -32,7 +32,9 @@ def read_table(content: bytes, name: str) -> pd.DataFrame:
     """The table in a file, by its extension. Blank rows are kept, with every cell missing."""
     reader = READERS.get(PurePath(name).suffix.lower())
     if reader is None:
-        raise UnreadableFileError(f"{name} is not a table in a known format: {', '.join(READERS)}.")
+        raise UnreadableFileError(
+            f"{name} is neither a document (.docx, .pdf, .md) nor a table: {', '.join(READERS)}."
+        )
     if not content.strip():
         raise UnreadableFileError(f"{name} is empty.")
     try:
@@ -87,7 +89,7 @@ def _json(content: bytes, name: str) -> pd.DataFrame:
     if text.lstrip().startswith("["):
         records = json.loads(text)
     else:
-        records = [_json_line(line) for line in _lines_of(text)]
+        records = [_json_line(line) for line in lines_of(text)]
     for number, record in enumerate(records, start=1):
         if not isinstance(record, dict):
             raise UnreadableFileError(f"Record {number} of {name} is not a JSON object.")
@@ -103,11 +105,11 @@ def _json_line(line: str) -> Any:
 
 
 def _lines(content: bytes, name: str) -> pd.DataFrame:
-    lines = [line if line.strip() else None for line in _lines_of(decode(content, name))]
+    lines = [line if line.strip() else None for line in lines_of(decode(content, name))]
     return pd.DataFrame({"text": lines}, dtype="str")
 
 
-def _lines_of(text: str) -> Iterable[str]:
+def lines_of(text: str) -> Iterable[str]:
     # str.splitlines would also break at form feeds and Unicode separators inside a text.
     return (line.rstrip("\n") for line in io.StringIO(text, newline=None))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from twcore.errors import TopicloomError
-from twcore.schema import Array, Inference, Kind, Matrix, TopicData
-from twcore.storage.records import attributes, class_name, is_a, matrix
+from twcore.schema import Array, Batch, Inference, Kind, Matrix, TopicData, dense
+from twcore.storage.records import Record, attributes, class_name, class_paths, is_a, matrix
 
+MAX_ITERATIONS = 5000  # a file could otherwise ask for a run that never ends
 _NMF_SETTINGS = ("beta_loss", "tol", "max_iter", "alpha_W", "alpha_H", "l1_ratio")
 
 
@@ -37,44 +38,63 @@ METHODS = {
 }
 
 
-def _class_of(part: Any) -> str | None:
-    return next((name for name in METHODS if is_a(part, "sklearn", name)), None)
-
-
 def is_topic_model(part: Any) -> bool:
-    return "components_" in attributes(part) and _class_of(part) is not None
+    """Turftopic's models have components too, but bring their own vectorizer and adapter."""
+    has_transform = isinstance(part, Record) or hasattr(part, "transform")
+    return "components_" in attributes(part) and has_transform and not is_a(part, "turftopic")
 
 
-def method_of(estimator: Any) -> Method:
-    return METHODS[str(_class_of(estimator))]
+def method_of(estimator: Any) -> Method | None:
+    """None for any other estimator, a subclass included, as only it knows how it transforms."""
+    is_the_librarys = class_paths(estimator)[0].startswith("sklearn.")
+    return METHODS.get(class_name(estimator)) if is_the_librarys else None
+
+
+def transformer(estimator: Any, steps: Sequence[Any]) -> Callable[[Batch], Array] | None:
+    weighting = _read_steps(steps)
+    if isinstance(estimator, Record):
+        return None
+
+    def transform(batch: Batch) -> Array:
+        values = _weighted(batch.counts, weighting.settings, weighting.arrays)
+        if not weighting.settings["weighting"]:
+            values = values.astype(attributes(steps[0]).get("dtype", np.int64))
+        return dense(estimator.transform(sparse.csr_matrix(values)))  # which vectorizers give
+
+    return transform
 
 
 def read_inference(estimator: Any, steps: Sequence[Any]) -> Inference:
     """``steps`` are the vectorizer and whatever reweights its counts for the estimator."""
-    stored, arrays = attributes(estimator), {}
-    options = {
-        name: _plain(stored[name]) for name in method_of(estimator).settings if name in stored
-    }
+    stored, weighting, name = attributes(estimator), _read_steps(steps), class_name(estimator)
+    options = {key: _plain(stored[key]) for key in METHODS[name].settings if key in stored}
+    arrays = dict(weighting.arrays)
     seed = _plain(stored.get("random_state"))
     # Before 1.2, NMF could have one alpha, which was not scaled by the number of terms.
     penalises_w = stored.get("regularization") in ("deprecated", "both", "transformation")
     if penalises_w and isinstance(stored.get("alpha"), int | float) and not stored.get("alpha_W"):
         options["alpha_W"] = stored["alpha"] / stored["components_"].shape[1]
     settings = {
-        "estimator": _class_of(estimator),
+        "estimator": name,
         "options": options,
         "seed": seed if isinstance(seed, int) else 0,
         "prior": _plain(stored.get("doc_topic_prior_")),
-        "binary": bool(attributes(steps[0]).get("binary")),
     }
     if "exp_dirichlet_component_" in stored:
         arrays["expected_terms"] = matrix(stored["exp_dirichlet_component_"], "topics").copy()
+    return Inference("sklearn", {**settings, **weighting.settings}, arrays)
+
+
+def _read_steps(steps: Sequence[Any]) -> Inference:
     weighting: dict[str, Any] = {}
+    arrays = {}
     for step in filter(None, [attributes(steps[0]).get("_tfidf"), *steps[1:]]):
         name = f"step {len(weighting)}"
         weighting[name], idf = _read_weighting(step)
-        arrays |= {} if idf is None else {name: idf}
-    return Inference("sklearn", settings | {"weighting": weighting}, arrays)
+        if idf is not None:
+            arrays[name] = idf
+    binary = bool(attributes(steps[0]).get("binary"))
+    return Inference("sklearn", {"binary": binary, "weighting": weighting}, arrays)
 
 
 def _plain(value: Any) -> Any:
@@ -111,6 +131,8 @@ def infer(data: TopicData, counts: Matrix) -> Array:
     options = {
         name: value for name, value in settings["options"].items() if name in method.settings
     }
+    for name in options.keys() & {"max_iter", "max_doc_update_iter", "transform_max_iter"}:
+        options[name] = options[name] and min(options[name], MAX_ITERATIONS)
     estimator = getattr(decomposition, settings["estimator"])(
         n_components=data.n_topics, random_state=settings["seed"], **options
     )

@@ -12,16 +12,22 @@ import numpy as np
 
 from twcore.errors import TopicloomError
 from twcore.schema import Matrix, Tokenizer
-from twcore.storage.records import Record, attributes, class_name, is_a
+from twcore.storage.records import Record, attributes, class_name, class_paths
 
+Counter = Callable[[Sequence[str]], Matrix]
 _CHARACTER_ANALYSERS = ("char", "char_wb")
+_STANDARD = (
+    "sklearn.feature_extraction.text.CountVectorizer",
+    "sklearn.feature_extraction.text.TfidfVectorizer",
+    "bertopic.vectorizers._online_cv.OnlineCountVectorizer",
+)
 
 
 @dataclass(frozen=True)
 class TextSide:
     vocab: tuple[str, ...]
     tokenizer: Tokenizer
-    count: Callable[[Sequence[str]], Matrix] | None
+    count: Counter | None
 
 
 def is_vectorizer(part: Any) -> bool:
@@ -36,25 +42,27 @@ def vocabulary(columns: dict[Any, Any]) -> tuple[str, ...]:
     return tuple(map(str, terms))
 
 
-def read_vectorizer(vectorizer: Any, steps_before: Sequence[Any] = ()) -> TextSide:
+def read_vectorizer(
+    vectorizer: Any, steps_before: Sequence[Any] = (), vocab: tuple[str, ...] | None = None
+) -> TextSide:
+    """``vocab`` is for a model whose terms are not its vectorizer's own."""
     stored = attributes(vectorizer)
-    vocab = vocabulary(stored["vocabulary_"])
+    vocab = vocab or vocabulary(stored["vocabulary_"])
     code = _code_in(vectorizer) + [f"step {class_name(step)}" for step in steps_before]
     by_character = stored.get("analyzer") in _CHARACTER_ANALYSERS
     tokenizer = _tokenizer(stored, by_character, " and ".join(code))
     if tokenizer.exact:
         return TextSide(vocab, tokenizer, None)
     if not isinstance(vectorizer, Record):
-        return TextSide(vocab, tokenizer, _live_counter(vectorizer, steps_before))
-    return TextSide(vocab, tokenizer, None if code else _character_counter(stored))
+        return TextSide(vocab, tokenizer, _live_counter(vectorizer, steps_before, vocab))
+    return TextSide(vocab, tokenizer, None if code else _character_counter(stored, vocab))
 
 
 def _code_in(vectorizer: Any) -> list[str]:
     stored = attributes(vectorizer)
     settings = ("analyzer", "preprocessor", "tokenizer", "strip_accents")
     code = [name for name in settings if not isinstance(stored.get(name), str | bool | None)]
-    standard = class_name(vectorizer) in ("CountVectorizer", "TfidfVectorizer")
-    return code if standard and is_a(vectorizer, "sklearn") else [class_name(vectorizer), *code]
+    return code if class_paths(vectorizer)[0] in _STANDARD else [class_name(vectorizer), *code]
 
 
 def _tokenizer(stored: dict[str, Any], by_character: bool, lost: str) -> Tokenizer:
@@ -82,26 +90,26 @@ def _stop_words(setting: Any) -> frozenset[str]:
     return frozenset(() if setting is None else map(str, setting))
 
 
-def _counter(columns: dict[str, int], **settings: Any) -> Any:
+def _counter(vocab: Sequence[str], **settings: Any) -> Any:
     from sklearn.feature_extraction.text import CountVectorizer
 
-    return CountVectorizer(vocabulary=columns, dtype=np.int32, **settings)
+    return CountVectorizer(vocabulary=vocab, dtype=np.int32, **settings)
 
 
-def _live_counter(vectorizer: Any, steps: Sequence[Any]) -> Callable[[Sequence[str]], Matrix]:
+def _live_counter(vectorizer: Any, steps: Sequence[Any], vocab: Sequence[str]) -> Counter:
     def count(texts: Sequence[str]) -> Matrix:
         for step in steps:
             texts = step.transform(texts)
         # With input="filename" the analyser would open each text as a path.
         reader = copy.copy(vectorizer)
         reader.input = "content"
-        return _counter(vectorizer.vocabulary_, analyzer=reader.build_analyzer()).transform(texts)
+        return _counter(vocab, analyzer=reader.build_analyzer()).transform(texts)
 
     return count
 
 
-def _character_counter(stored: dict[str, Any]) -> Callable[[Sequence[str]], Matrix]:
+def _character_counter(stored: dict[str, Any], vocab: Sequence[str]) -> Counter:
     settings = {
         name: stored[name] for name in ("analyzer", "lowercase", "strip_accents", "ngram_range")
     }
-    return lambda texts: _counter(stored["vocabulary_"], **settings).transform(texts)
+    return lambda texts: _counter(vocab, **settings).transform(texts)

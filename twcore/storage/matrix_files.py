@@ -1,0 +1,84 @@
+"""A table of numbers with its row and column labels, wide or in R's tidy form."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from twcore.errors import UnreadableFileError
+from twcore.storage.table_files import read_table
+
+_LABEL_HEADING = re.compile(
+    r"|unnamed: 0|index|x|\.\.\.1|(topic|term|word|doc|document)?[ _.]?(id|name|number)?",
+    re.IGNORECASE,
+)
+_MISSING = ("NA", "NaN", "nan")
+_SAMPLED_ROWS = 50
+
+
+def read_matrix(content: bytes, name: str) -> pd.DataFrame | None:
+    """Floats under text labels, or None for any other table. Unlabelled rows are numbered."""
+    table = read_table(content, name).dropna(how="all")
+    if not len(table) or table.shape[1] < 2:
+        return None
+    if not pd.api.types.is_integer_dtype(table.index):  # a Parquet file's own labels
+        table = table.reset_index(names="index")
+    headings = [str(heading) for heading in table.columns]
+    cells = table.astype("str").to_numpy(dtype=object, na_value="NA")
+    if _is_tidy(headings):
+        return _from_tidy(headings[-3:], cells[:, -3:], name)
+    labels = int(_is_label_column(headings[0], cells[:, 0]))
+    while labels < min(3, len(headings)) and _share_of_numbers(cells[:_SAMPLED_ROWS, labels]) == 0:
+        labels += 1  # such as a running number and then a file name
+    if labels == len(headings) or _share_of_numbers(cells[:_SAMPLED_ROWS, labels:]) < 0.9:
+        return None
+    index = [cell.strip() for cell in cells[:, labels - 1]] if labels else None
+    return pd.DataFrame(_floats(cells[:, labels:], name), index, headings[labels:])
+
+
+def _is_tidy(headings: list[str]) -> bool:
+    """Two keys and a value in each row, after R's row numbers if they were written."""
+    keys = [heading.lower() for heading in headings[-3:-1]]
+    is_narrow = len(headings) == 3 or (len(headings) == 4 and not headings[0])
+    return is_narrow and "topic" in keys and all(_LABEL_HEADING.fullmatch(key) for key in keys)
+
+
+def _from_tidy(headings: list[str], cells: np.ndarray, name: str) -> pd.DataFrame:
+    (rows, index), (columns, names) = (pd.factorize(cells[:, key]) for key in (0, 1))
+    if len(np.unique(rows * len(names) + columns)) < len(cells):
+        raise UnreadableFileError(f"{name} lists some {headings[0]} and {headings[1]} twice.")
+    values = np.zeros((len(index), len(names)))
+    values[rows, columns] = _floats(cells[:, 2], name)
+    return pd.DataFrame(values, list(index), list(names))
+
+
+def _is_label_column(heading: str, cells: np.ndarray) -> bool:
+    """A word such as "topic" can head real weights, but those are not distinct whole numbers."""
+    is_numbering = all(re.fullmatch(r"-?\d+", cell) for cell in cells) and len(set(cells)) == len(
+        cells
+    )
+    return not heading or (is_numbering and bool(_LABEL_HEADING.fullmatch(heading)))
+
+
+def _share_of_numbers(cells: np.ndarray) -> float:
+    texts = pd.Series(cells.ravel()[:100_000], dtype="str")
+    numbers = pd.to_numeric(texts.str.replace(",", "."), errors="coerce")
+    return float((numbers.notna() | texts.isin(_MISSING)).mean()) if numbers.notna().any() else 0.0
+
+
+def _floats(cells: np.ndarray, name: str) -> np.ndarray:
+    texts = pd.Series(cells.ravel(), dtype="str").str.strip()
+    with_comma = texts[texts.str.contains(",", regex=False)]
+    if len(with_comma) and with_comma.str.fullmatch(r"[1-9]\d{0,2},\d{3}(\.\d+)?").all():
+        raise UnreadableFileError(
+            f"{name} has numbers such as {with_comma.iloc[0]}, whose comma could mark thousands or "
+            "decimals. Save it without thousands separators."
+        )
+    texts = texts.str.replace(",", ".").mask(texts.isin(_MISSING))
+    try:
+        return texts.astype(float).to_numpy().reshape(cells.shape)
+    except ValueError:
+        odd = texts[pd.to_numeric(texts, errors="coerce").isna() & texts.notna()]
+        raise UnreadableFileError(f"{name} has {odd.iloc[0][:40]!r} among its numbers.") from None
