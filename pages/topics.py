@@ -6,6 +6,7 @@ from twcore import figures
 from twcore.analysis import maps
 from twcore.analysis.names import topic_labels
 from twcore.analysis.notes import share_note
+from twcore.analysis.terms import library_words
 from twcore.analysis.topics import nearest_topics, size_summary
 from twcore.ui import charts, markup, panels, shell, topic_table
 from twcore.ui.markup import plain
@@ -44,7 +45,10 @@ with right, st.card(plain(topic_labels(data)[view.row])) as card:
     top = card.header_extras.popover("Terms", icon=":material/tune:").number_input(
         "Number of terms", 1, min(len(data.vocab), 1000), min(len(data.vocab), 20), key="top"
     )
-    st.markdown(size_summary(data, view.row, view.where))
+    summary = size_summary(data, view.row, view.where)
+    if own_words := library_words(data, view.row):
+        summary += f"  \nThe library describes it as: {plain(', '.join(own_words))}"
+    st.markdown(summary)
     charts.draw(
         figures.term_bars.parts(data, topic, top=top, where=view.where), "terms", "Top terms"
     )

@@ -8,8 +8,6 @@ from typing import Any
 
 import streamlit as st
 
-from twcore.errors import TopicloomError
-
 _ASSETS = Path(__file__).with_name("assets")
 
 
@@ -20,11 +18,12 @@ def _component(name: str) -> Any:
     return st.components.v2.component(f"topicloom_{name}", js=code["js"], css=code.get("css"))
 
 
-def keep(key: str, merge: Callable[[str | None], str | None]) -> None:
-    """Keep ``merge(what the browser holds)`` in the browser's storage.
+def keep(key: str, merge: Callable[[str | None], str | None], must_report: bool = False) -> bool:
+    """Keep ``merge(what the browser holds)`` in the browser's storage; false if it refuses.
 
     The browser writes only over the text that the server has seen. If another tab has changed it
-    since, the browser reports that instead, and the next run merges again.
+    since, the browser reports that instead, and the next run merges again. With
+    ``must_report`` it also reports that it holds nothing, as "".
     """
     report = st.session_state.get(key, {})
     seen, wanted = report.get("stored"), None
@@ -33,12 +32,11 @@ def keep(key: str, merge: Callable[[str | None], str | None]) -> None:
     finally:
         _component("storage")(
             key=key,
-            data={"key": key, "seen": seen, "wanted": wanted},
+            data={"key": key, "seen": seen, "wanted": wanted, "mustReport": must_report},
             on_stored_change=lambda: None,
             on_failed_change=lambda: None,
         )
-    if wanted and report.get("failed"):
-        raise TopicloomError("This browser refuses to store them.")
+    return not report.get("failed")
 
 
 def rich_text(html: str, key: str, on_click: Callable[[str], None]) -> None:

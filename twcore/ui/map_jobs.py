@@ -20,9 +20,7 @@ import numpy as np
 from twcore.analysis import maps
 from twcore.errors import TopicloomError
 from twcore.schema import Array
-from twcore.storage import local_store
 from twcore.storage.files import replacing
-from twcore.ui import models
 from twcore.ui.models import OpenModel
 
 Job = tuple[OpenModel, str]
@@ -132,15 +130,13 @@ class MapMaker:
 
 
 def _cache_path(model: OpenModel, name: str) -> Path | None:
-    if not models.is_local():  # a public server leaves nothing of its visitors' on its disk
-        return None
-    return local_store.map_folder() / f"{maps.map_key(model.data, name)}.npy"
+    folder = model.map_folder
+    return None if folder is None else folder / f"{maps.map_key(model.data, name)}.npy"
 
 
 def _keep(model: OpenModel, name: str) -> None:
     with contextlib.suppress(OSError, TopicloomError):  # without a cache, maps are made again
         if path := _cache_path(model, name):
-            path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(path) as file:
                 np.save(file, model.data.maps[name])
 

@@ -106,19 +106,27 @@ def document_list(
     for row, name, facts, note, text in zip(*columns, strict=True):
         marks = [(*span, "") for span in find(text[:_SEARCHED])] if find else []
         about = escape(" · ".join(shortened(value, 40) for value in facts.values()))
-        more = "… (open the document to read on)" * (len(text) > _IN_PLACE)
         link = escape(target(page="documents", row=row))
         heading = (
             f'<button title="Open this document" data-target="{link}">{escape(name or "(no id)")}'
             f'</button><span class="facts" title="{about}">{about}</span><b>{escape(note)}</b>'
         )
-        entries.append(
-            f'<details><summary><span class="heading">{heading}</span>'
-            f'<span class="excerpt" dir="auto">{_excerpt(text, marks)}</span></summary>'
-            f'<div class="text" dir="auto">{_marked(text, 0, _IN_PLACE, marks)}{more}</div>'
-            "</details>"
-        )
+        entries.append(_entry(heading, text, marks))
     return "".join(entries)
+
+
+def loose_texts(texts: Iterable[str]) -> str:
+    """Texts that are not known as documents of the corpus."""
+    return "".join(_entry("", text, []) for text in texts)
+
+
+def _entry(heading: str, text: str, marks: list[tuple[int, int, str]]) -> str:
+    more = "… (open the document to read on)" * (len(text) > _IN_PLACE)
+    return (
+        f'<details><summary><span class="heading">{heading}</span>'
+        f'<span class="excerpt" dir="auto">{_excerpt(text, marks)}</span></summary>'
+        f'<div class="text" dir="auto">{_marked(text, 0, _IN_PLACE, marks)}{more}</div></details>'
+    )
 
 
 def _excerpt(text: str, marks: list[tuple[int, int, str]]) -> str:

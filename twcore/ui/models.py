@@ -1,28 +1,37 @@
-"""The models that this server offers to everyone who reaches it."""
+"""The models that a visitor can open: those offered to everyone, and their own uploads."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import gc
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
 
 from twcore.examples import EXAMPLE
 from twcore.schema import TopicData
-from twcore.storage import bundle
+from twcore.storage import bundle, local_store
+from twcore.ui import browser
+from twcore.ui.uploads import shelf
 
 EXAMPLE_KEY = "example"
+_TOKEN = "topicloom-visitor"
 
 
 @dataclass(eq=False)
 class OpenModel:
-    """One copy for all visitors. ``data`` is swapped for an overlay as each map is finished."""
+    """One copy for all sessions. ``data`` is swapped for an overlay as each map is finished."""
 
-    key: str  # names the model in links, so it is the same after a restart
     data: TopicData
+    map_folder: Path | None = None  # where its finished maps are kept
     is_warm: bool = False
 
 
-_served: dict[str, OpenModel] = {}
+_served: dict[str, OpenModel] = {}  # by the key that names a model in links, also after a restart
 _is_local = False
 
 
@@ -30,9 +39,11 @@ def serve_locally(opened: Sequence[tuple[str, TopicData]]) -> None:
     """Only ``topicloom serve`` calls this. Nothing that a visitor sends can make a server local."""
     global _is_local
     _is_local = True
+    with contextlib.suppress(OSError):  # without it, maps are made again after each start
+        local_store.map_folder().mkdir(parents=True, exist_ok=True)
     for name, data in opened:
         key = name if name not in _served else f"{name}-{len(_served) + 1}"
-        _served[key] = OpenModel(key, data)
+        _served[key] = OpenModel(data, local_store.map_folder())
 
 
 def is_local() -> bool:
@@ -40,10 +51,68 @@ def is_local() -> bool:
     return _is_local
 
 
-def offered() -> dict[str, OpenModel]:
-    return _served or {EXAMPLE_KEY: _example()}
+def offered() -> dict[str, str]:
+    """Each model's key, and a title that no other has."""
+    titles = {key: key for key in _served} or {EXAMPLE_KEY: _example().data.title}
+    for key, title in uploads().items():
+        titles[key] = title if title not in titles.values() else f"{title} ({key[-4:]})"
+    return titles
+
+
+def get(key: str) -> OpenModel:
+    """``key`` must come from ``offered``."""
+    if key in _served:
+        return _served[key]
+    own = _shelf()
+    return _example() if key == EXAMPLE_KEY or own is None else _uploaded(str(own.bundle(key)))
 
 
 @functools.cache
 def _example() -> OpenModel:
-    return OpenModel(EXAMPLE_KEY, bundle.read(EXAMPLE))
+    return OpenModel(bundle.read(EXAMPLE))
+
+
+@st.cache_resource(max_entries=8, ttl=3600, show_spinner="Opening your model")
+def _uploaded(path: str) -> OpenModel:
+    gc.collect()  # a model that was just dropped to make room is held by cycles
+    return OpenModel(bundle.read(Path(path)), Path(path).parent)
+
+
+def _shelf() -> shelf.Shelf | None:
+    if is_local():
+        return shelf.own_shelf()
+    token = st.session_state.get("token")
+    return shelf.visitors_shelf(token) if token else None
+
+
+def uploads() -> dict[str, str]:
+    return {} if (own := _shelf()) is None else own.titles()
+
+
+def add_upload(title: str, content: bytes) -> str:
+    st.session_state["token"] = st.session_state.get("token") or secrets.token_hex(32)
+    own = _shelf()
+    assert own is not None
+    return own.add(title, content)
+
+
+def remove_upload(key: str) -> None:
+    if (own := _shelf()) is not None:
+        own.remove(key)
+        _uploaded.clear(str(own.bundle(key)))
+
+
+def recognise_visitor(wanted_model: str) -> bool:
+    """Exchange the visitor's token with their browser. False while the page has to wait for it."""
+    if is_local():
+        return True
+    shelf.keep_sweeping()
+
+    def merge(stored: str | None) -> str | None:
+        if stored is not None:
+            st.session_state["token"] = stored or st.session_state.get("token", "")
+        return st.session_state.get("token") or None
+
+    needs_token = wanted_model.startswith(shelf.PREFIX) and "token" not in st.session_state
+    has_failed = not browser.keep(_TOKEN, merge, must_report=needs_token)
+    return has_failed or not needs_token or "token" in st.session_state

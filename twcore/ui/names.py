@@ -55,4 +55,6 @@ def _with_browser(data: TopicData) -> None:
         everything = named(data).annotations
         return to_json(everything, data.fingerprint) if everything.names else None
 
-    browser.keep(f"topicloom-names-{data.fingerprint}", merge)
+    is_kept = browser.keep(f"topicloom-names-{data.fingerprint}", merge)
+    if not is_kept and named(data).annotations != data.annotations:
+        raise TopicloomError("This browser refuses to store them.")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -13,6 +15,7 @@ from twcore.analysis.documents import LEAST_SHARE, ranked_documents
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.figures.bars import amount
 from twcore.schema import Array, Filter, TopicData
+from twcore.storage import bundle
 from twcore.ui import browser, charts, markup, session
 from twcore.ui.map_jobs import MAKER
 from twcore.ui.markup import Chip, Spans, plain
@@ -69,6 +72,10 @@ def document_list(
 def topic_documents(view: View, where: Filter | None, key: str) -> None:
     """The current topic's documents, best first."""
     data, row, pole = view.data, view.row, 1
+    if data.texts is None and data.sample_texts and where is None:
+        st.caption("The texts that the model kept of this topic. Add the corpus to see them all.")
+        rich_text(markup.loose_texts(data.sample_texts[row]), key)
+        return
     if data.signed_documents:
         poles = {"Positive pole": 1, "Negative pole": -1}
         pole = poles[st.radio("Pole", list(poles), horizontal=True, label_visibility="collapsed")]
@@ -88,6 +95,21 @@ def topic_documents(view: View, where: Filter | None, key: str) -> None:
         return "" if data.clustering else amount(value, data.signed_documents)
 
     document_list(data, rows, key, (row, where, pole), note)
+
+
+def file_name(data: TopicData, ending: str) -> str:
+    return (re.sub(r"\W+", "-", data.title).strip("-")[:60] or "model") + ending
+
+
+def bundle_button(view: View, label: str) -> None:
+    """Download the open model with this visitor's names and the maps that are ready."""
+
+    def content() -> bytes:
+        file = io.BytesIO()
+        bundle.write(view.data.overlay(maps=view.model.data.maps), file)
+        return file.getvalue()
+
+    st.download_button(label, content, file_name(view.data, bundle.SUFFIX), on_click="ignore")
 
 
 def reset_button(chart: str) -> None:

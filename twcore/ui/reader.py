@@ -42,6 +42,8 @@ def pasted(view: View) -> Passage | None:
     if not passage.shares.any():
         st.info("No word of this text has any weight in the model, so it has no topics.")
         return None
+    if passage.assigned is not None:
+        panels.chips(markup.topic_chips(view.data, [passage.assigned], ["assigned"]), "facts")
     _read(view.data, passage, None)
     return passage
 
@@ -56,8 +58,10 @@ def _read(data: TopicData, passage: Passage, row: int | None) -> None:
             panels.rich_text(markup.coloured_text(data, passage, page), "text")
         note = text_note(data, pasted=row is None)
         st.caption(f"Each term has the colour of the topic that explains it here. {note}")
-    if passage.shares.any():
-        raw = passage.raw is not None and st.toggle("The model's own numbers", key="raw")
+    # A clustering model's stored probabilities come first, since its shares are only inferred.
+    label, first = "The model's own numbers", data.clustering
+    raw = passage.raw is not None and st.toggle(label, first, key=f"raw-{first}")
+    if passage.shares.any() or raw:
         topics = figures.document_topics.parts(data, passage, raw=raw)
         charts.draw(topics, "document-topics", "The text's topics")
 
@@ -71,7 +75,7 @@ def timeline(view: View, passage: Passage) -> None:
     window = st.slider(
         "Terms in a window", 2, terms, reading.default_window(passage), key=f"window-{terms}"
     )
-    with chart:
+    with chart, panels.explained():
         lines = figures.document_timeline.parts(view.data, passage, window=window)
         charts.draw(lines, "timeline", "Topics through the text")
 

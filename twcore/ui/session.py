@@ -38,7 +38,7 @@ def place() -> Place:
 
 
 def view() -> View:
-    model = models.offered()[place().model]
+    model = models.get(place().model)
     return View(model, names.named(model.data), place())
 
 
@@ -48,7 +48,13 @@ def choose(**choices: Any) -> None:
 
 
 def open_model(key: str) -> None:
-    st.session_state["place"] = places.start(key, models.offered()[key].data)
+    st.session_state["place"] = places.start(key, models.get(key).data)
+    st.session_state.pop("link problems", None)
+
+
+def show_model(key: str) -> None:
+    open_model(key)
+    follow("page=topics")
 
 
 def follow(target: str) -> None:
@@ -67,14 +73,16 @@ def follow(target: str) -> None:
 def read_link() -> list[str]:
     """Take the place from the address if that is new, and return what it wrongly asks for."""
     link = {name: st.query_params.get_all(name) for name in st.query_params}
+    offered = models.offered()
+    if "place" in st.session_state and place().model not in offered:  # removed, or expired
+        open_model(next(iter(offered)))
     # Moving to another page empties the address, and the place must outlast that.
     if "place" not in st.session_state or link not in ({}, st.session_state.get("link")):
-        offered = models.offered()
         key = link.get("model", [next(iter(offered))])[0]
         open_model(key if key in offered else next(iter(offered)))
         problems = [f"model {key[:80]}"]
         if key in offered:  # another model's ids would mean other topics
-            chosen, problems = places.follow(place(), link, offered[key].data)
+            chosen, problems = places.follow(place(), link, models.get(key).data)
             choose(**vars(chosen))
         st.session_state["link problems"], st.session_state["link"] = problems, link
     return list(st.session_state.get("link problems", []))

@@ -12,15 +12,16 @@ from streamlit.navigation.page import StreamlitPage
 
 from twcore.analysis import inference
 from twcore.schema import TopicData
-from twcore.ui import names, session, sidebar
+from twcore.ui import models, names, session, sidebar
 from twcore.ui.map_jobs import MAKER
 from twcore.ui.markup import plain
 from twcore.ui.panels import explained
 from twcore.ui.server import app_script
 from twcore.ui.session import View
+from twcore.ui.uploads import shelf
 
 # No Material icons: as a tab's icon, Streamlit fetches those from another site.
-PAGES = ("topics", "words", "documents", "groups")
+PAGES = ("topics", "words", "documents", "groups", "upload")
 _ICON = "🧵"
 _STYLE = f"<style>{Path(__file__).with_name('assets').joinpath('app.css').read_text()}</style>"
 _WARM_UP_DELAY_SECONDS = 2
@@ -38,28 +39,39 @@ def _navigation() -> tuple[StreamlitPage, dict[str, StreamlitPage]]:
 
 def run() -> None:
     current, pages = _navigation()
+    title = f"{current.title} · Topicloom"
+    st.set_page_config(title, _ICON, layout="wide", initial_sidebar_state=280)
+    st.html(_STYLE)
+    if not models.recognise_visitor(st.query_params.get("model", "")):
+        st.caption("Looking for your upload …")
+        st.stop()
     unknown = session.read_link()
     wanted = pages.get(st.session_state.pop("next page", ""), pages[current.title.lower()])
     if wanted.url_path != current.url_path:
         st.switch_page(wanted)
-    title = f"{current.title} · Topicloom"
-    st.set_page_config(title, _ICON, layout="wide", initial_sidebar_state=280)
-    st.html(_STYLE)
     not_kept = names.synchronise(session.view().model.data)
     view = session.view()
-    notices = [*view.data.warnings, *filter(None, [not_kept])]
-    if unknown:
-        notices.append(
-            f"The link asks for what is not here, which is ignored: {'; '.join(unknown)}."
-        )
-    if notices:
-        st.warning("\n\n".join(map(plain, notices)), icon=":material/warning:")
+    _show_notices([*view.data.warnings, *filter(None, [not_kept])], unknown)
     sidebar.draw(view)
     st.session_state["shell"] = True
     with explained():
         current.run()
     session.write_link(view)
     _prepare_ahead(view)
+
+
+def _show_notices(notices: list[str], unknown: list[str]) -> None:
+    if unknown:
+        notices.append(
+            f"The link asks for what is not here, which is ignored: {'; '.join(unknown)}."
+        )
+    if any(problem.startswith(f"model {shelf.PREFIX}") for problem in unknown):
+        notices.append(
+            "An upload opens only in the browser that it came from, until it is deleted."
+        )
+    slot = st.empty()  # always there, or the whole page would move and be drawn anew
+    if notices:
+        slot.warning("\n\n".join(map(plain, notices)), icon=":material/warning:")
 
 
 def enter() -> View:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import io
-from collections.abc import Callable
-
 import streamlit as st
 
 from twcore.analysis import shares
@@ -13,8 +10,7 @@ from twcore.analysis.notes import model_notes
 from twcore.analysis.selection import grouping
 from twcore.annotations import MAX_NAME_LENGTH, to_json
 from twcore.errors import TopicloomError
-from twcore.storage import bundle
-from twcore.ui import models, names, session
+from twcore.ui import models, names, panels, session
 from twcore.ui.markup import plain
 from twcore.ui.session import View, bound, choose
 
@@ -26,8 +22,8 @@ def draw(view: View) -> None:
         if view.data.n_documents:
             _filter(view)
         # Closed popovers are left empty: every element costs the browser time on each click.
-        panels = [("About this model", "info", _about), ("Save and restore", "save", _saving)]
-        for label, icon, fill in panels:
+        popovers = [("About this model", "info", _about), ("Save and restore", "save", _saving)]
+        for label, icon, fill in popovers:
             popover = st.popover(
                 label, icon=f":material/{icon}:", width="stretch", key=icon, on_change="rerun"
             )
@@ -43,10 +39,15 @@ def _about(view: View) -> None:
 def _model(view: View) -> None:
     data, offered = view.data, models.offered()
     if len(offered) > 1:
-        st.selectbox("Model", list(offered), **bound("model", view.place.model, session.open_model))
+        keys = {title: key for key, title in offered.items()}
+        choice = bound(
+            "model", offered[view.place.model], lambda title: session.open_model(keys[title])
+        )
+        st.selectbox("Model", list(keys), **choice)
     else:
         st.subheader(plain(data.title), anchor=False)
-    sizes = f"{data.n_topics:,} topics · {len(data.vocab):,} terms"
+    outliers = " and outliers" * (data.outlier_id is not None)
+    sizes = f"{len(shares.real_topics(data)):,} topics{outliers} · {len(data.vocab):,} terms"
     st.caption(f"{plain(data.method)}  \n{sizes}")
 
 
@@ -99,23 +100,13 @@ def _saving(view: View) -> None:
     )
     st.caption(f"Names are kept as you type them, {where}.")
 
-    def as_bundle() -> bytes:
-        file = io.BytesIO()
-        bundle.write(data.overlay(maps=view.model.data.maps), file)
-        return file.getvalue()
-
-    downloads: list[tuple[str, Callable[[], str | bytes], str]] = [
-        ("the names", lambda: to_json(data.annotations, data.fingerprint), "-names.json"),
-        ("a bundle: model, texts and names", as_bundle, bundle.SUFFIX),
-    ]
-    for label, content, ending in downloads:
-        st.download_button(
-            f"Download {label}",
-            content,
-            view.place.model + ending,
-            on_click="ignore",
-            width="stretch",
-        )
+    st.download_button(
+        "Download the names",
+        lambda: to_json(data.annotations, data.fingerprint),
+        panels.file_name(data, "-names.json"),
+        on_click="ignore",
+    )
+    panels.bundle_button(view, "Download a bundle: model, texts and names")
     st.file_uploader(
         "Restore names",
         "json",
