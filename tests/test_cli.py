@@ -89,7 +89,7 @@ def test_viewing_a_bundle_loads_no_model_library():
     script = (
         "from streamlit.testing.v1 import AppTest; from twcore.ui.server import app_script\n"
         "app = AppTest.from_file(app_script(), default_timeout=60).run()\n"
-        "for page in ('words', 'documents', 'groups'):\n"
+        "for page in ('words', 'documents', 'groups', 'upload'):\n"
         "    assert not app.switch_page(f'pages/{page}.py').run().exception"
     )
     assert not imported_by(script) & {"torch", "umap", "numba", "gensim", "bertopic", "turftopic"}

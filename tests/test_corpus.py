@@ -1,10 +1,15 @@
 """Corpus files as people save them."""
 
+import shutil
+
+import docx
 import pandas as pd
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from twcore import TopicloomError
 from twcore.storage.corpus import read_corpus
+from twcore.storage.corpus_columns import propose
 
 TABLE = pd.DataFrame(
     {
@@ -94,3 +99,53 @@ def test_what_is_unclear_is_named(content, options, message, tmp_path):
     (tmp_path / "a.csv").write_text(content)
     with pytest.raises(TopicloomError, match=message):
         read_corpus(tmp_path / "a.csv", **options)
+
+
+def word_file(path, text):
+    document = docx.Document()
+    document.add_paragraph(text)
+    row = document.add_table(1, 2).rows[0]
+    row.cells[0].merge(row.cells[1]).text = "In a table"
+    document.save(path)
+
+
+def pdf_file(path, text):
+    page = Canvas(str(path))
+    page.drawString(70, 700, text)
+    page.save()
+
+
+def test_a_folder_or_a_zip_of_documents(tmp_path):
+    folder = tmp_path / "reports"
+    (folder / "2020").mkdir(parents=True)
+    word_file(folder / "2020" / "r10.docx", "Café in Word")
+    pdf_file(folder / "2020" / "r9.PDF", "A page")
+    (folder / "notes.md").write_bytes("# Naïve\r\nline two".encode("utf-16"))
+    for clutter in (".DS_Store", "~$r10.docx", "logo.png"):
+        (folder / clutter).write_bytes(b"\0")
+    for source in (folder, shutil.make_archive(tmp_path / "all", "zip", tmp_path, "reports")):
+        corpus = read_corpus(source)
+        assert corpus.ids.tolist() == ["2020/r9", "2020/r10", "notes"]
+        assert corpus.texts.tolist() == ["A page", "Café in Word\nIn a table", "# Naïve\nline two"]
+        assert corpus.metadata["folder"].tolist()[:2] == ["2020", "2020"]
+
+
+def test_documents_that_cannot_be_read_are_all_named(tmp_path):
+    (tmp_path / "fine.txt").write_text("A text.")
+    (tmp_path / "old.doc").write_bytes(b"\xd0\xcf")
+    (tmp_path / "cut.docx").write_bytes(b"PK\3\4")
+    pdf_file(tmp_path / "scan.pdf", "")
+    with pytest.raises(
+        TopicloomError, match="cut.docx .* old.doc must first .* scan.pdf has no text"
+    ):
+        read_corpus(tmp_path)
+
+
+def test_columns_are_proposed():
+    table = TABLE.set_axis(["Answer_ID", "party", "reply"], axis=1).assign(when="03/04/2020", n=1)
+    assert propose(table) == {
+        "text": "reply",
+        "id": "Answer_ID",
+        "time": "when",
+        "groups": ["party", "n"],
+    }

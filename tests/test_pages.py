@@ -3,13 +3,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from streamlit.testing.v1 import AppTest
 
 from tests.odd_models import CORPUS, ODD_MODELS, toy
-from twcore.ui import models, place, shell
-from twcore.ui.server import app_script
+from tests.pages import CHARTS, open_page
+from twcore.ui import place
 
-CHARTS = {"topics": 3, "words": 2, "documents": 2, "groups": 4}
 # What a page must say instead, when the model lacks what it needs.
 LACKING = {
     ("no documents", "documents"): "without documents",
@@ -24,35 +22,24 @@ LACKING = {
 }
 
 
-def open_page(monkeypatch, data, page, **link):
-    served = models.OpenModel("m", data, is_warm=True)
-    monkeypatch.setattr(models, "_served", {"m": served})
-    app = AppTest.from_file(app_script(), default_timeout=60)
-    app.query_params.update(link)
-    app.run().switch_page(f"pages/{page}.py").run()
-    assert not app.exception
-    assert not app.error
-    return app
-
-
 def said(elements):
     return " ".join(element.value for element in elements).replace("\\", "")
 
 
-@pytest.mark.parametrize("page", shell.PAGES)
+@pytest.mark.parametrize("page", CHARTS)
 @pytest.mark.parametrize("name", ODD_MODELS)
-def test_every_page_draws_or_says_what_it_lacks(name, page, monkeypatch):
+def test_every_page_draws_or_says_what_it_lacks(name, page):
     data = ODD_MODELS[name]()
     for topic in data.topic_ids[[0, len(data.topic_ids) // 2]]:
-        app = open_page(monkeypatch, data, page, topic=str(topic))
+        app = open_page(data, page, topic=str(topic))
         if (name, page) in LACKING:
             assert LACKING[name, page] in said(app.info)
         else:
             assert len(app.get("vega_lite_chart")) >= CHARTS[page]
 
 
-def test_a_link_to_what_is_not_there_says_so(monkeypatch):
-    app = open_page(monkeypatch, toy(), "topics", topic="9", word="piano", doc="zz", by="no")
+def test_a_link_to_what_is_not_there_says_so():
+    app = open_page(toy(), "topics", topic="9", word="piano", doc="zz", by="no")
     assert "topic 9; doc zz; by no" in said(app.warning)
     assert app.session_state["place"].words == ("piano",)
 

@@ -6,7 +6,6 @@ import datetime
 import gzip
 import io
 import pickle
-from pathlib import Path
 
 import joblib
 import numpy as np
@@ -15,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
+from tests.canary import Canary
 from twcore.errors import UnreadableFileError
 from twcore.storage import pickles, records
 
@@ -46,14 +46,6 @@ WRITERS = {f"protocol {n}": lambda value, n=n: pickle.dumps(value, n) for n in r
     f"joblib {how}": lambda value, how=how: by_joblib(value, how)
     for how in (0, "zlib", "gzip", "bz2", "xz", "lzma")
 }
-
-
-class Canary:
-    def __init__(self, path):
-        self.path = path
-
-    def __reduce__(self):
-        return Path.touch, (self.path,)
 
 
 @pytest.mark.parametrize("writer", WRITERS)

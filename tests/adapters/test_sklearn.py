@@ -2,12 +2,15 @@
 
 import json
 import pickle
+import zipfile
 from pathlib import Path
 
 import joblib
 import numpy as np
 import pytest
 import snowballstemmer
+from scipy.special import softmax
+from sklearn.base import BaseEstimator
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF, LatentDirichletAllocation, MiniBatchNMF, TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
@@ -16,12 +19,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, Normalizer
+from twcore_adapters.sklearn import SklearnAdapter
 
 import twcore
+from tests.adapters.answers import raw
 from twcore import TopicloomError, TopicloomWarning, tables
 from twcore.analysis import reading
+from twcore.testing import check_adapter
 
-OLD = Path(__file__).parent / "data" / "old_sklearn"
+OLD = Path(__file__).parents[1] / "data" / "old_sklearn"
 STEMMER = snowballstemmer.stemmer("english")
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -40,10 +46,6 @@ def long_words(text):
 
 def first_halves(texts):
     return [text[: len(text) // 2] for text in texts]
-
-
-def raw(data):
-    return tables.document_topics(data, raw=True).drop(columns="id").to_numpy()
 
 
 def saved(model, folder):
@@ -194,3 +196,41 @@ def test_a_bundle_infers_new_text_as_the_model_does(pipelines, prepared, tmp_pat
     text = "The treaty with Mexico, and the public debt."
     passage = reading.pasted_passage(twcore.load(tmp_path / "lda.loom"), text)
     np.testing.assert_allclose(passage.shares, pipelines["lda"].transform([text])[0])
+
+
+class Mixture(BaseEstimator):
+    """Like tweetopic's models: not scikit-learn's own, but with components_ and transform."""
+
+    def fit(self, counts, y=None):
+        self.components_ = lda().fit(counts).components_
+        return self
+
+    def transform(self, counts):
+        phi = self.components_ / self.components_.sum(axis=1, keepdims=True)
+        return softmax(counts @ np.log(phi).T, axis=1)
+
+
+def test_any_estimator_infers_when_live_and_is_estimated_from_a_file(sample, tmp_path):
+    texts = sample["text"]
+    pipeline = make_pipeline(CountVectorizer(min_df=5, stop_words="english"), Mixture()).fit(texts)
+    live, read = (twcore.prepare(m, texts) for m in (pipeline, saved(pipeline, tmp_path)))
+    np.testing.assert_allclose(raw(live), pipeline.transform(texts))
+    np.testing.assert_allclose(reading.pasted_passage(live, texts[0]).shares, raw(live)[0])
+    assert not live.notes
+    assert "estimated from the topic-term weights" in read.notes[0]
+    assert np.mean(raw(read).argmax(axis=1) == raw(live).argmax(axis=1)) > 0.9
+
+
+@pytest.mark.parametrize("name", ["lda", "nmf", "lsa"])
+def test_the_adapter_conforms(name, pipelines, sample):
+    assert check_adapter(SklearnAdapter(), pipelines[name], sample["text"]).n_documents == 600
+
+
+def test_a_vectorizer_and_a_model_in_two_files_of_a_zip(pipelines, sample, tmp_path):
+    with zipfile.ZipFile(tmp_path / "both.zip", "w") as archive:
+        for name, step in pipelines["lda"].steps:
+            archive.writestr(f"saved/{name}.pkl", pickle.dumps(step))
+        archive.writestr("__MACOSX/saved/._lda.pkl", "clutter")
+        archive.writestr("saved/README", "A note.")
+    data = twcore.prepare(tmp_path / "both.zip", sample)
+    np.testing.assert_allclose(raw(data), pipelines["lda"].transform(sample["text"]))

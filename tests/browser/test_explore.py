@@ -45,7 +45,7 @@ def test_topics(page, url, example):
     first.locator(".excerpt").click()
     row = example.corpus.ids.tolist().index(first.get_by_role("button").inner_text())
     expect(first.locator(".text")).to_have_text(example.texts[row])
-    page.get_by_role("button", name="Terms").click()
+    page.get_by_test_id("stPopoverButton").filter(has_text="Terms").click()
     page.get_by_label("Number of terms").fill("33")
     page.keyboard.press("Enter")
     expect(chart(page, "terms").locator("g.role-mark > text")).to_have_count(33)
