@@ -48,6 +48,7 @@ def test_a_pickle_and_a_csv_open_and_stay_open(
         page.goto("about:blank")
     with driver.running(COMMANDS[start], home, server.port):
         visit(page, address)
+        expect(name_box(page)).to_have_value("Mine")
         go_to(page, "Upload")
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the bundle").click()
