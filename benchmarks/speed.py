@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Browser, Locator, Page
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import CountVectorizer
@@ -25,7 +26,7 @@ from scripts.environment import ROOT
 from twcore.examples import EXAMPLE
 
 HERE = Path(__file__).parent
-STARTS, CLICKS = 3, 9
+STARTS, CLICKS = 3, 15
 FLOOR = driver.streamlit_command(
     HERE / "empty_app.py", ["--runner.postScriptGC=false", "--browser.gatherUsageStats=false"]
 )
@@ -33,7 +34,7 @@ FLOOR = driver.streamlit_command(
 Targets = Callable[[Page, int], Locator]
 CLICKED: dict[str, tuple[str, Targets]] = {
     "a topic on the map": ("", lambda p, n: _marks(p, "topic-map", "path").nth(n + 1)),
-    "a nearest word": ("words", lambda p, n: p.locator(".st-key-nearest-words button").nth(n)),
+    "a nearest word": ("words", lambda p, n: p.locator(".st-key-nearest-words button").nth(n % 10)),
     "a document in a list": ("documents", lambda p, n: p.locator(".st-key-similar button").nth(1)),
     "a cell of the heat map": (
         "groups",
@@ -78,7 +79,7 @@ def save_workload(folder: Path) -> list[object]:
     assert corpus is not None
     corpus.metadata.assign(id=corpus.ids, text=corpus.texts).to_parquet(folder / "corpus.parquet")
     vectorizer = CountVectorizer(min_df=10, max_df=0.5, stop_words="english")
-    model = make_pipeline(vectorizer, NMF(20, random_state=0, max_iter=400)).fit(corpus.texts)
+    model = make_pipeline(vectorizer, NMF(20, random_state=0)).fit(corpus.texts)
     (folder / "nmf.pkl").write_bytes(pickle.dumps(model))
     return [folder / "nmf.pkl", "--corpus", folder / "corpus.parquet"]
 
@@ -104,11 +105,15 @@ def main() -> None:
         saved = driver.serve_command(*save_workload(home))
         report("First chart: saved NMF and corpus", first_chart(browser, saved, home), floor)
         with driver.running(FLOOR, home) as server:
-            points = clicks(browser, server.url, lambda p, n: _marks(p, "floor", "path").nth(n))
+            points = clicks(
+                browser, server.url, lambda p, n: _marks(p, "floor", "path").nth(n % 10)
+            )
             floor = report("Click: empty app", points)
         with driver.running(bundle, home) as server:
             for name, (address, targets) in CLICKED.items():
                 report(f"Click: {name}", clicks(browser, f"{server.url}/{address}", targets), floor)
+            memory = psutil.Process(server.process.pid).memory_info().rss
+            print(f"{'Server memory after those clicks':<42}{memory / 2**20:>7.0f} MB")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from twcore.ui.markup import Chip, plain
 from twcore.ui.session import bound, choose
 
 view = shell.enter()
-data, query = view.data, view.place.query if view.data.texts is not None else ""
+data, query = view.data, search.usable(view.data, view.place.query)
 left, right = st.columns([11, 9])
 row = None
 
@@ -31,6 +31,7 @@ with left, panels.explained():
             panels.reset_button("document-map")
         st.text_input(
             "Search the texts",
+            query,
             max_chars=search.MAX_QUERY_LENGTH,
             placeholder='Search the texts: whole words, "a phrase" or a stem*',
             icon=":material/search:",
@@ -40,7 +41,7 @@ with left, panels.explained():
         )
         view = panels.umap_status(view, maps.DOCUMENTS, "document-map")
         region = charts.region("document-map")
-        row = finder.current_document(view)
+        row = finder.current_document(view, query)
         points = figures.document_map.parts(
             view.data,
             row,
@@ -51,7 +52,7 @@ with left, panels.explained():
             region=region,
         )
         charts.draw(points, "document-map", "Map of the documents")
-        colours = colouring(data, colour_by or None)
+        colours = colouring(data, colour_by or None, view.where)
         if colours.legend:
             panels.chips(list(map(Chip, colours.legend, colours.palette)), "legend")
         st.caption(

@@ -7,11 +7,11 @@ from twcore.analysis import groups, maps, shares
 from twcore.analysis.names import topic_labels
 from twcore.analysis.selection import grouping
 from twcore.errors import MissingInputError
-from twcore.figures.groups import GROUPS_PER_PAGE, MOST_HEAT_TOPICS, measure
+from twcore.figures.groups import GROUPS_PER_PAGE, MOST_BARS, MOST_HEAT_TOPICS, measure
 from twcore.schema import Filter
 from twcore.ui import charts, panels, shell
 from twcore.ui.markup import plain
-from twcore.ui.session import bound, choose
+from twcore.ui.session import choice, choose
 
 view = shell.enter()
 data, by = view.data, view.place.by
@@ -45,15 +45,16 @@ with left, st.card(f"Groups by {plain(by)}") as card:
 with right, st.card(f"Topics of {sizes[group]:,} documents") as card:
     card.header_extras.selectbox(
         "Group",
-        list(sizes),
         label_visibility="collapsed",
         width=230,
-        **bound("focus", group, lambda focus: choose(focus=focus)),
+        **choice("focus", list(sizes), group, lambda focus: choose(focus=focus)),
     )
     charts.draw(figures.group_topics.parts(data, by, group), "group-topics", "The group's topics")
     st.caption(
         "Colour is this group; grey, the whole corpus. Both are means over documents, so they "
         "differ from the topics' sizes, which count each document by its length."
+        + f" Its {MOST_BARS} largest topics are shown."
+        * (data.n_topics > MOST_BARS)
     )
 
 left, right = st.columns([9, 11])

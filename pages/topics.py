@@ -36,14 +36,20 @@ with left, st.card("Topic map") as card:
         data, topic, layout="umap" if by_umap else "scaling", where=view.where
     )
     charts.draw(circles, "topic-map", "Map of the topics")
+    area = "Area is importance." if data.n_documents else "Sizes need the corpus."
     st.caption(
         f"{'UMAP' if by_umap else 'Classical scaling'}: near topics use similar words, and circles "
-        "are nudged apart where they would overlap. Area is importance. Click a topic to choose it."
+        f"are nudged apart where they would overlap. {area} Click a topic to choose it."
     )
 
 with right, st.card(plain(topic_labels(data)[view.row])) as card:
     top = card.header_extras.popover("Terms", icon=":material/tune:").number_input(
-        "Number of terms", 1, min(len(data.vocab), 1000), min(len(data.vocab), 20), key="top"
+        "Number of terms",
+        1,
+        min(len(data.vocab), 1000),
+        min(len(data.vocab), 20),
+        key="top",
+        persist_state="session",
     )
     summary = size_summary(data, view.row, view.where)
     if own_words := library_words(data, view.row):

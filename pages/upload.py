@@ -47,9 +47,10 @@ st.caption(
 
 if uploads := models.uploads():
     with st.card("Your uploads", height="content"):
-        for key, title in uploads.items():
+        titles = models.offered()
+        for key in uploads:
             row = st.container(horizontal=True, vertical_alignment="center")
-            row.markdown(plain(title), width="stretch")
+            row.markdown(plain(titles[key]), width="stretch")
             if key == view.place.model:
                 with row:
                     panels.bundle_button(view, "Download the bundle")

@@ -28,6 +28,9 @@ SPELLINGS = {
     "semicolons.csv": TABLE.to_csv(index=False, sep=";").encode(),
     "tabs.tsv": TABLE.to_csv(index=False, sep="\t").encode(),
     "windows.CSV": CSV.replace("\n", "\r\n").encode("utf-8-sig"),
+    "western.csv": CSV.encode("cp1252"),
+    "wide title.csv": f"Exported,by,me\n{CSV}".encode(),
+    "columns.json": TABLE.to_json().encode(),
     "utf16.csv": CSV.encode("utf-16"),
     "title.csv": f"Export of speeches\n\n{CSV}".encode(),
     "padded title.csv": f"Export,,\n,,\n{CSV},,\n\n".encode(),
@@ -149,3 +152,30 @@ def test_columns_are_proposed():
         "time": "when",
         "groups": ["party", "n"],
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("a.tsv", "text\nwar, peace\ntax, debt\n", ["war, peace", "tax, debt"]),
+        ("a.tsv", 'id\ttext\n1\t"Open quote\n2\tshut" it\n', ['"Open quote', 'shut" it']),
+        ("a.csv", '"text"\n"1","war"\n"2","tax"\n', ["war", "tax"]),
+        (
+            "a.csv",
+            "text\nOù est la fenêtre? A educação custa £5.\n",
+            ["Où est la fenêtre? A educação custa £5."],
+        ),
+    ],
+)
+def test_narrow_and_unquoted_files(name, content, texts, tmp_path):
+    (tmp_path / name).write_bytes(content.encode("cp1252"))
+    assert read_corpus(tmp_path / name).texts.tolist() == texts
+
+
+def test_a_table_beside_a_readme_is_the_corpus_and_beside_documents_is_unclear(tmp_path):
+    for name, content in {"a.csv": CSV, "README.md": "About", "LICENSE.txt": "Free"}.items():
+        (tmp_path / name).write_text(content)
+    assert len(read_corpus(tmp_path)) == 3
+    (tmp_path / "letter.txt").write_text("Dear all")
+    with pytest.raises(TopicloomError, match="there are both"):
+        read_corpus(tmp_path)

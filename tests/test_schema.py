@@ -1,6 +1,7 @@
 import dataclasses
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -31,6 +32,9 @@ def test_all_problems_are_reported_together():
         ({"assignments": [0, 1, 2, 3, 9]}, r"do not exist: \[9\]"),
         ({"document_lengths": [1, 2]}, "document_topic has 5, document_lengths has 2"),
         ({"corpus": CORPUS.head(4)}, "has 5 documents, but the corpus has 4"),
+        ({"vocab": set(VOCAB)}, "has no order"),
+        ({"embeddings": [[1], [1, 2]]}, "same length"),
+        ({"time": "kind"}, "holds no dates"),
         ({"document_kind": "odds"}, "must be one of"),
         ({"document_topic": THETA * 2, "document_kind": "probabilities"}, "more than 1"),
         ({"embeddings": np.ones((3, 2))}, "3 rows of embeddings for 5 documents"),
@@ -122,6 +126,30 @@ def test_a_corpus_in_another_order_is_noticed(prepared, sample):
         assert twcore.from_matrices(**parts, corpus=sample).warnings == ()
         with pytest.warns(TopicloomWarning, match="another order"):
             twcore.from_matrices(**parts, corpus=sample.sample(frac=1, random_state=1))
+        slipped = sample.iloc[[*range(400), *range(401, 600), 400]]
+        with pytest.warns(TopicloomWarning, match="another order"):
+            wrong = twcore.from_matrices(**parts, corpus=slipped)
+        mended = twcore.prepare(wrong, sample)
+        assert mended.warnings == ()
+        assert (mended.counts != model.counts).nnz == 0
+
+
+def test_labels_decide_the_order_of_terms_and_topics():
+    columns = {term: VOCAB.index(term) for term in sorted(VOCAB)}
+    assert toy(vocab=columns).vocab == toy(vocab=dict(enumerate(VOCAB))).vocab == tuple(VOCAB)
+    terms = pd.DataFrame(PHI, [1, 2, 3, 4], VOCAB).iloc[:, ::-1]
+    data = toy(
+        topic_term=terms, document_topic=pd.DataFrame(THETA, columns=terms.index).iloc[:, ::-1]
+    )
+    assert data.topic_ids.tolist() == [1, 2, 3, 4]
+    assert tables.topics(data)["share"].equals(tables.topics(toy())["share"])
+    counts = pd.DataFrame(toy().counts.toarray(), columns=VOCAB).iloc[:, ::-1]
+    assert (toy(counts=counts).counts != toy().counts).nnz == 0
+
+
+def test_a_missing_list_of_tokens_is_an_unassigned_document():
+    data = toy(tokens=[None, np.nan, ["piano"], ["dollar"], ["ball"]])
+    assert tables.documents(data)["topic"].isna().tolist() == [True, True, False, False, False]
 
 
 def test_repeated_ids_are_kept_and_reported():

@@ -20,8 +20,8 @@ def renamed(data: TopicData, names: Mapping[int, str]) -> Annotations:
     edits = dict(data.annotations.names)
     for topic, name in names.items():
         data.row_of(topic)
-        if len(name) > MAX_NAME_LENGTH:
-            raise TopicloomError(f"A topic's name may have {MAX_NAME_LENGTH} characters at most.")
+        if not isinstance(name, str) or len(name) > MAX_NAME_LENGTH:
+            raise TopicloomError(f"A topic's name is text of at most {MAX_NAME_LENGTH} characters.")
         # An edit must outrank the one it replaces, even if that came from a clock that ran ahead.
         after = math.nextafter(edits[topic].time, math.inf) if topic in edits else 0.0
         edits[int(topic)] = Edit(max(time.time(), after), " ".join(name.split()))

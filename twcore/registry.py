@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from typing import Any
@@ -66,11 +66,14 @@ def open_files(files: Any, trust: bool) -> Any:
     return _first(attempt)[0]
 
 
-def read(model: Any, description: str) -> TopicData:
-    """Convert a model with the first adapter that recognises it."""
-    data, failures = _first(
-        lambda adapter: adapter.read(model) if adapter.recognises(model) else None
-    )
+def read(candidates: Sequence[Any], description: str) -> TopicData:
+    """Convert the first of the candidates that any adapter recognises."""
+
+    def attempt(adapter: Adapter, model: Any) -> TopicData | None:
+        return adapter.read(model) if adapter.recognises(model) else None
+
+    outcomes = (_first(functools.partial(attempt, model=model)) for model in candidates)
+    data, failures = next((found for found in outcomes if any(found)), (None, []))
     if data is not None:
         return data
     working = ", ".join(plugin.name for plugin in plugins() if plugin.adapter) or "none"

@@ -138,8 +138,4 @@ def _documents(lines: list[str], topics: int) -> dict[str, Any]:
     if all(name.startswith("file:") for name in names):  # as a folder of documents is named here
         shared = os.path.commonprefix(names).rfind("/") + 1  # noqa: RUF071
         names = [re.sub(r"\.\w+$", "", unquote(name[shared:])) for name in names]
-    has_ids = len(set(names)) == len(names)
-    return {
-        "document_topic": rows,
-        "corpus": Corpus(pd.Series(names, dtype="str")) if has_ids else None,
-    }
+    return {"document_topic": rows, "corpus": Corpus.of_row_labels(names)}

@@ -28,6 +28,7 @@ _MOST_FILES = 12
 class ModelTables:
     terms: pd.DataFrame  # topics by terms
     documents: pd.DataFrame | None  # documents by topics, in the same order
+    unused: tuple[str, ...] = ()  # tables that might have been the documents'
 
 
 class TablesAdapter:
@@ -54,7 +55,7 @@ class TablesAdapter:
         if numbers is None and model.documents is not None:
             numbers = _numbers(list(model.documents.columns))
         ids = np.arange(len(headings)) if numbers is None else np.array(numbers)
-        names = [None] if model.documents is None else list(model.documents.index)
+        names = [] if model.documents is None else list(model.documents.index)
         return TopicData(
             topic_ids=ids,
             outlier_id=-1 if -1 in ids else None,
@@ -64,9 +65,12 @@ class TablesAdapter:
             labels=tuple(headings) if _is_named(headings) else None,
             document_topic=rows,
             document_kind=document_kind,
-            corpus=Corpus(pd.Series(names, dtype="str")) if isinstance(names[0], str) else None,
+            corpus=Corpus.of_row_labels(names),
             method="Tables",
-            notes=(note,) if note else (),
+            notes=(
+                *filter(None, [note]),
+                *(f"{n} holds no documents' topics." for n in model.unused),
+            ),
         )
 
 
@@ -136,7 +140,7 @@ def _terms_alone(tables: dict[str, pd.DataFrame], names: list[str]) -> ModelTabl
         for terms in (table, table.T):
             is_likely = _sums_to_one(_unlogged(terms)) or _OF_TERMS.search(name)
             if is_likely and _is_named(list(terms.columns)) and len(terms) <= terms.shape[1]:
-                return ModelTables(terms, None)
+                return ModelTables(terms, None, tuple(other for other in names if other != name))
     raise UnreadableFileError(
         f"Found a table ({', '.join(names)}) but no weights of words in topics. A table of texts "
         "is the corpus, not the model; a model in tables is a folder with a topic-term and a "

@@ -25,6 +25,7 @@ _BY_PARAMETER = {
     "k1": "PAModel",
     "k_g": "MGLDAModel",
 }
+_MOST_FILES = 50
 _LAYERED = ("HLDAModel", "PAModel", "HPAModel", "MGLDAModel")
 
 
@@ -32,14 +33,16 @@ class TomotopyAdapter:
     """tomotopy: LDA and its supervised, labelled, correlated and dynamic kin; live or --trust."""
 
     def open(self, files: FileSet, trust: bool) -> Any:
-        if files.main is None or not (header := _HEADER.match(content := files[files.main])):
+        headers = {name: _HEADER.match(files[name]) for name in files.chosen[:_MOST_FILES]}
+        file, header = next(((n, h) for n, h in headers.items() if h), ("", None))
+        if header is None:
             return None
-        if not trust:
+        if not trust or files.main is None:
             raise TopicloomError(
-                f"{files.main} is a tomotopy model, and loading one can run code. If it is yours, "
-                f"run `topicloom prepare {files.main} --trust` and open the bundle that it writes."
+                f"{file} is a tomotopy model, and loading one can run code. If it is yours, run "
+                "`topicloom prepare` on that file with --trust, and open the bundle that it writes."
             )
-        name = _class_in(header[1].decode(), content)
+        name = _class_in(header[1].decode(), header.string)
         _require_flat(name)
         return trusted.load(
             "tomotopy", files, lambda library, path: getattr(library, name).load(path)
@@ -68,7 +71,8 @@ class TomotopyAdapter:
             )
             parts["top_words"] = text_lists(dict(model.get_topic_words(t)) for t in ids.tolist())
             parts["live"] = LiveModel(infer=_inference(model, vocab, ids))
-        labels = list(getattr(model, "topic_label_dict", ())) if name == "LLDAModel" else []
+        each = getattr(model, "topics_per_label", 1)
+        labels = [label for label in getattr(model, "topic_label_dict", ()) for _ in range(each)]
         return TopicData(
             topic_ids=ids,
             vocab=vocab,

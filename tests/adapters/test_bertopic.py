@@ -134,6 +134,7 @@ def test_every_way_of_saving_gives_bertopics_answers(case, zoo, sample, tmp_path
 
 def test_the_adapter_conforms(zoo, texts):
     data = check_adapter(BertopicAdapter(), zoo["probabilities"], texts)
+    assert twcore.prepare({"model": zoo["probabilities"], "k": [1]}).fingerprint == data.fingerprint
     assert top_terms(data) == {
         t: [w for w, _ in words] for t, words in zoo["probabilities"].get_topics().items()
     }

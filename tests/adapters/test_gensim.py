@@ -185,3 +185,29 @@ def test_a_changed_or_absent_dictionary_is_named(lda, tokens):
     assert twcore.prepare((wordless, dictionary)).vocab[7] == dictionary[7]
     with pytest.raises(TopicloomError, match="Found Gensim's Dictionary"):
         twcore.prepare(dictionary)
+
+
+def test_tfidf_is_found_from_the_corpus_or_taken_from_a_supplied_model(tokens, texts, tmp_path):
+    dictionary, corpus = bags(tokens)
+    plain = models.TfidfModel(corpus)
+    unscaled = models.TfidfModel(corpus, normalize=False)
+    without_counts = FITS["lsi"](plain[corpus], dict(dictionary))
+    other = FITS["lsi"](unscaled[corpus], dictionary)
+    (tmp_path / "m.pkl").write_bytes(pickle.dumps((other, unscaled)))
+    for source, model, tfidf in [
+        (without_counts, without_counts, plain),
+        (tmp_path / "m.pkl", other, unscaled),
+    ]:
+        expected = gensims_rows(model, list(tfidf[corpus]))
+        np.testing.assert_allclose(raw(twcore.prepare(source, texts)), expected, atol=1e-4)
+
+
+def test_a_placeholder_keeps_lower_casing_and_lemmas_are_noticed(tokens, texts):
+    dictionary, corpus = bags([[*words, "NUM"] for words in tokens[:9]] + tokens[9:])
+    data = twcore.prepare(FITS["lsi"](corpus, dictionary), texts)
+    assert data.counts[:, [data.vocab.index("congress")]].sum() == sum(
+        w.count("congress") for w in tokens
+    )
+    dictionary, corpus = bags([[word.removesuffix("ed") for word in words] for words in tokens])
+    with pytest.warns(twcore.TopicloomWarning, match="tokens that the dictionary counted"):
+        twcore.prepare(FITS["lsi"](corpus, dictionary), texts)

@@ -92,6 +92,10 @@ LAYOUTS = {
         TOPICS.add_prefix("V").to_csv(index=False),
     ),
     "logarithms and a title": lambda: ("Model 7\n\n" + np.log(TERMS).to_csv(), TOPICS.to_csv()),
+    "with metadata": lambda: (
+        TERMS.to_csv(),
+        TOPICS.assign(party=CORPUS["party"].to_numpy()).to_csv(),
+    ),
     "tidytext": lambda: (
         tidy(TERMS, "topic", "term", "beta").to_csv(),
         tidy(TOPICS, "document", "topic", "gamma").to_csv(index=False),
@@ -150,3 +154,20 @@ def test_a_longer_corpus_is_joined_by_id_and_says_what_is_left_out(tmp_path):
 def test_the_adapters_conform(adapter, folder):
     model = adapter.open(file_sets.from_path(folder), False)
     assert check_adapter(adapter, model, CORPUS["text"], pickled=False).n_documents == 400
+
+
+def test_row_numbers_are_positions_and_not_ids(tmp_path):
+    shutil.copy(R / "terms.csv", tmp_path)
+    TOPICS.loc[SHUFFLED["id"]].reset_index(drop=True).to_csv(tmp_path / "topics.csv")
+    data = twcore.prepare(tmp_path, SHUFFLED.drop(columns="id"))
+    assert (data.texts.tolist(), data.warnings) == (SHUFFLED["text"].tolist(), ())
+    with pytest.raises(TopicloomError, match="has 400 documents, but the corpus has 401"):
+        twcore.prepare(tmp_path, pd.concat([CORPUS, CORPUS[:1]]).assign(id=range(401)))
+
+
+def test_blanks_are_zeros_and_a_missing_header_loses_no_row(tmp_path):
+    shutil.copy(R / "terms.csv", tmp_path)
+    TOPICS.mask(TOPICS < 0.05).to_csv(tmp_path / "topics.csv")
+    np.testing.assert_allclose(raw(twcore.prepare(tmp_path)), TOPICS.mask(TOPICS < 0.05, 0))
+    TOPICS.to_csv(tmp_path / "topics.csv", header=False, index=False)
+    np.testing.assert_allclose(raw(twcore.prepare(tmp_path)), TOPICS)

@@ -109,6 +109,8 @@ def test_parts_are_found_in_any_container(pipelines, sample, tmp_path):
     containers = [
         (model, vectorizer),
         {"topics": model, "words": vectorizer, "k": 6, "texts": ["a"], "more": KMeans()},
+        (vectorizer, model, TfidfTransformer().fit(vectorizer.transform(sample["text"]))),
+        (CountVectorizer(vocabulary=list(vectorizer.get_feature_names_out())), model),
         {"pipeline": pipeline, "same": model},
         make_pipeline(make_pipeline(vectorizer), "passthrough", model, Normalizer()),
         search,

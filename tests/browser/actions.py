@@ -27,7 +27,7 @@ def go_to(page, title):
 
 
 def part(page, key):
-    return page.locator(f".st-key-{key}")
+    return page.locator(f'.st-key-{key}, [class*="st-key-{key}--"]')
 
 
 def select(page, key, option):

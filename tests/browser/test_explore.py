@@ -126,6 +126,8 @@ def test_documents(page, url, example):
     bar = chart(page, "document-topics").locator('path[aria-label^="14 · "]').last
     dots = chart(page, "timeline").locator('path[aria-label^="14 · "]')
     expect(dots.first).to_have_attribute("fill", bar.get_attribute("fill"))
+    part(page, "similar").get_by_role("button").first.click()
+    expect(page.get_by_text(f"Document {link(page)['doc'][0]}")).to_be_visible()
 
 
 def test_groups(page, url, example):
@@ -162,3 +164,13 @@ def test_back_returns_to_the_previous_choice(page, url):
     settle(page)
     expect(name_box(page)).to_have_value(re.compile("peace"))
     assert link(page)["topic"] == ["3"]
+    go_to(page, "Words")
+    go_to(page, "Groups")
+    page.go_back()
+    expect(page).to_have_title("Words · Topicloom")
+
+
+def test_a_document_leads_to_its_group_past_the_filter(page, url):
+    visit(page, f"{url}/documents?by=party&group=Whig&doc=2024-Biden-1-125")
+    part(page, "facts").get_by_role("button", name="Democratic").click()
+    expect(page.get_by_text("What sets Democratic apart")).to_be_visible()

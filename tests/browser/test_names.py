@@ -89,3 +89,18 @@ def test_a_name_edited_in_the_sorted_table_reaches_its_own_topic(page, home):
         grid.click(position={"x": 20, "y": 52 + 2 * 33}, force=True)
         expect(name_box(page)).to_have_value("expenditures, fiscal, june")
     assert names(EXAMPLE)[[0, 19]].tolist() == ["Law", "energy, health, oil"]
+
+
+@pytest.mark.parametrize("start", COMMANDS)
+def test_a_tab_that_outlives_the_server_keeps_its_place_and_its_next_name(start, page, home):
+    with driver.running(COMMANDS[start], home) as server:
+        visit(page, f"{server.url}/?topic=8&by=party&group=Whig")
+        rename(page, "Before")
+    with driver.running(COMMANDS[start], home, server.port):
+        page.wait_for_selector('[data-test-connection-state="CONNECTED"]', timeout=90_000)
+        page.wait_for_timeout(3000)
+        name_box(page).fill("After")  # and then straight to another page, without Enter
+        go_to(page, "Words")
+        expect(page.get_by_text("467 of 20,323 documents")).to_be_visible()
+        page.reload()
+        expect(name_box(page)).to_have_value("After")

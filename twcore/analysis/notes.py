@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from twcore.analysis import inference, shares, tokens
+from twcore.analysis.documents import LEAST_SHARE
 from twcore.schema import Kind, TopicData
 
 
@@ -24,6 +25,18 @@ def share_note(data: TopicData) -> str:
     if not shares.lengths_known(data):
         note += " Document lengths are unknown, so all documents weigh the same."
     return note
+
+
+def ranking_note(data: TopicData) -> str:
+    """Which documents a topic lists, and in what order. It follows their number."""
+    if data.signed_documents:
+        return "documents at this pole, ranked by how far this score outweighs each one's others"
+    if not data.clustering:
+        least = f"{LEAST_SHARE:.0%}"
+        return f"documents are mainly or at least {least} this topic, with length evened out"
+    signs = (data.embeddings, data.counts, data.assignment_strengths)
+    is_ranked = any(sign is not None for sign in signs)
+    return "documents, the most typical first" if is_ranked else "documents, in corpus order"
 
 
 def text_note(data: TopicData, pasted: bool) -> str:

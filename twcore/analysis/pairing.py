@@ -15,7 +15,11 @@ from twcore.schema import Array, Matrix, TopicData
 _SAMPLE = 2000
 _REFUSE_ABSENT, _MENTION_ABSENT = 0.25, 0.15
 _FEWEST_TO_JUDGE_ORDER = 40
-_AGREEMENT_OF_STRANGERS = 0.1
+_RUNS, _SHIFTS, _SURE, _BETTER_THAN_CHANCE = 8, (-3, -2, -1, 1, 2, 3), 4.0, 3.0
+WRONG_ORDER = (
+    "The texts do not match their topics' words, so the corpus is probably in another order "
+    "than the model saw. Supply it in that order; until then, texts and groups are unreliable."
+)
 REMEDY = (
     "Check the text column. If the model was fitted on stems or lemmas, supply the texts in "
     "that form, or pass tokens= or counts= to twcore.prepare."
@@ -76,11 +80,13 @@ def _typical_weights(data: TopicData) -> Array:
 
 
 def check_order(data: TopicData, own_counts: Matrix | None) -> list[str]:
-    """A warning if the stored rows fit their own texts no better than other documents' texts."""
+    """A warning if stored rows fit their texts only by chance, or neighbouring texts better."""
     rows = np.flatnonzero(shares.included(data, None))
     if len(rows) < _FEWEST_TO_JUDGE_ORDER or len(shares.real_topics(data)) < 2:
         return []
-    rows = rows[:: max(1, len(rows) // _SAMPLE)]
+    runs = np.array_split(rows, int(np.clip(len(rows) // 100, 1, _RUNS)))
+    runs = [run[-_SAMPLE // _RUNS :] for run in runs]
+    rows = np.concatenate(runs)
     if own_counts is not None:
         counts = own_counts[rows]
     elif data.texts is not None:  # counts that the model stores would agree with any texts
@@ -90,13 +96,18 @@ def check_order(data: TopicData, own_counts: Matrix | None) -> list[str]:
     affinity = shares.phi(data).T if data.signed_terms else normalised(shares.phi(data).T)
     implied, stored = unit_rows(counts @ affinity), unit_rows(shares.theta(data)[rows])
     implied, stored = implied - implied.mean(axis=0), stored - stored.mean(axis=0)
-    scale = np.linalg.norm(implied) * np.linalg.norm(stored)
-    if scale < 1e-9 or (implied * stored).sum() / scale > _AGREEMENT_OF_STRANGERS + 1 / len(rows):
+    if np.linalg.norm(implied) * np.linalg.norm(stored) < 1e-9:
         return []
-    return [
-        "The texts do not match their topics' words, so the corpus is probably in another order "
-        "than the model saw. Supply it in that order; until then, texts and groups are unreliable."
-    ]
+    fit = (implied * stored).sum(axis=1)
+    gains = [(implied * np.roll(stored, shift, axis=0)).sum(axis=1) - fit for shift in _SHIFTS]
+    ends = np.cumsum(list(map(len, runs)))[:-1]
+    has_slipped = any(_z(run) > _SURE for gain in gains for run in np.split(gain, ends))
+    return [WRONG_ORDER] if has_slipped or _z(fit) < _BETTER_THAN_CHANCE else []
+
+
+def _z(values: Array) -> float:
+    """The mean over its standard error."""
+    return float(values.mean() * np.sqrt(len(values)) / (values.std() + 1e-12))
 
 
 def check_ids(data: TopicData) -> list[str]:

@@ -42,6 +42,11 @@ def _literal(text: str) -> str:
     return re.sub("['’]", "['’]", re.escape(text))
 
 
+def usable(data: TopicData, query: str) -> str:
+    """The query, or "" if there are no texts to search or no word to search for."""
+    return query if data.texts is not None and _patterns(query, _PYTHON) else ""
+
+
 def found(data: TopicData, where: Filter | None, query: str) -> Array:
     """(D,) the documents that pass the filter and match the query, if there is one."""
     return selected(data, where) & _matching(data, query) if query else selected(data, where)

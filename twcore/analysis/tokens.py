@@ -52,7 +52,8 @@ def _guess_tokenizer(vocab: Sequence[str]) -> Tokenizer:
     phrase_lengths = (1, min(4, max(term.count(joiner) for term in vocab) + 1))
     return Tokenizer(
         pattern=word,
-        lowercase=letters == letters.lower(),
+        # A placeholder such as NUM does not mean that the texts kept their capitals.
+        lowercase=sum(term != term.lower() for term in vocab) <= len(vocab) / 50,
         ngram_range=phrase_lengths,
         joiner=joiner,
         merges_phrases=joiner == "_",

@@ -37,7 +37,7 @@ def _by_id(wanted: pd.Series, available: pd.Series) -> Array | None:
     absent = ~wanted.isin(available).to_numpy()
     if wanted.equals(available):
         return None
-    if absent.any() and len(wanted) == len(available) and (absent.all() or _only_counts(wanted)):
+    if absent.all() and len(wanted) == len(available):
         return None
     if absent.any():
         raise TopicloomError(
@@ -48,8 +48,3 @@ def _by_id(wanted: pd.Series, available: pd.Series) -> Array | None:
         repeated = available[available.duplicated()].iloc[0]
         raise TopicloomError(f"The corpus repeats the id {repeated!r}, so it cannot be joined.")
     return np.asarray(pd.Index(available).get_indexer(wanted))
-
-
-def _only_counts(ids: pd.Series) -> bool:
-    numbers = pd.to_numeric(ids, errors="coerce").to_numpy()
-    return bool(numbers[0] in (0, 1) and (np.diff(numbers) == 1).all())

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from twcore.analysis import tokens
@@ -18,14 +19,16 @@ def count_tokens(data: TopicData, documents: Iterable[Sequence[str]]) -> Matrix:
     return tokens.count_terms((_terms(data, words) for words in documents), term_index(data))
 
 
-def _terms(data: TopicData, words: Sequence[str]) -> Sequence[str]:
+def _terms(data: TopicData, words: Any) -> Sequence[str]:
     if isinstance(words, str):
         raise TopicloomError("tokens must hold a list of tokens for each document, not a text.")
-    tokenizer = data.tokenizer
+    if not isinstance(words, Iterable):  # None or NaN, for a missing text
+        return []
+    words, tokenizer = list(words), data.tokenizer
     if tokenizer is None or tokenizer.ngram_range == (1, 1):
         return words
     has_phrases = any(tokenizer.joiner in word for word in words)
-    return words if has_phrases else tokens.terms_of_words(tokenizer, list(words))
+    return words if has_phrases else tokens.terms_of_words(tokenizer, words)
 
 
 def read_counts(data: TopicData, given: Any) -> Matrix:
@@ -51,7 +54,20 @@ def read_counts(data: TopicData, given: Any) -> Matrix:
     return counts.astype(np.float64)
 
 
+def by_labels(table: Any, labels: Sequence[Any], name: str) -> Any:
+    """A DataFrame's columns in the order of these labels. Numbered columns say nothing."""
+    if not isinstance(table, pd.DataFrame):
+        return table
+    if table.columns.is_unique and set(table.columns) == set(labels):
+        return table[list(labels)]
+    if set(table.columns) & set(labels) and table.columns.dtype.kind == "O":
+        odd = sorted(map(str, set(table.columns) ^ set(labels)))[:3]
+        raise TopicloomError(f"The columns of {name} are not the model's: they differ in {odd}.")
+    return table
+
+
 def _as_matrix(data: TopicData, given: Any) -> Matrix:
+    given = by_labels(given, data.vocab, "counts")
     if sparse.issparse(given) or hasattr(given, "ndim"):
         return sparse.csr_array(given if sparse.issparse(given) else np.asarray(given), copy=True)
     rows = [list(row) for row in given]

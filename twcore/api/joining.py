@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from twcore import registry
 from twcore.analysis import inference, maps, pairing, tokens
@@ -56,23 +57,33 @@ def join(data: TopicData, given: Documents) -> TopicData:
     is_new = given.corpus is not None or given.has_terms
     # A model may bring its own texts. If they have a warning, counting them was already tried.
     is_uncounted = data.texts is not None and data.counts is None and not data.warnings
-    if not is_new and not is_uncounted and given.embeddings is None:
+    if is_new or is_uncounted:
+        return _with_documents(data, given, is_new)
+    if given.embeddings is None:
         return data
-    if is_new and data.inferred:  # those rows were not the model's own, so any corpus will do
-        nothing: dict[str, Any] = dict.fromkeys([*PER_DOCUMENT, "corpus"])
-        data = replace(data, credit="", **nothing)
+    vectors = _in_order(_embeddings(given.embeddings), None, data.n_documents, "embeddings")
+    kept = {name: layout for name, layout in data.maps.items() if name != maps.DOCUMENTS}
+    return replace(data, embeddings=vectors, maps=kept)
+
+
+def _with_documents(data: TopicData, given: Documents, is_new: bool) -> TopicData:
+    supplied = _supplied_corpus(data, given)
+    data = _without_earlier_corpus(data, supplied, given.has_terms)
     corpus, order, size = data.corpus, None, data.n_documents or len(data.corpus or ())
-    if given.corpus is not None:
-        columns = (given.text, given.id, given.time)
-        supplied = read_corpus(given.corpus, *columns, data.n_documents, given.keep)
+    if supplied is not None:
         (corpus, order), size = aligned(data, supplied), len(supplied)
     own = _own_terms(data, given)
     if own is not None:
         own = _in_order(own, order, size := size or own.shape[0], "tokens or counts")
     counts, doubts = _counts(data, corpus, own)
     parts: dict[str, Any] = {"corpus": corpus, "counts": counts, "embeddings": data.embeddings}
+    parts["counted"] = data.counted or counts is not data.counts
     if given.embeddings is not None:
         parts["embeddings"] = _in_order(_embeddings(given.embeddings), order, size, "embeddings")
+    if counts is not None and data.live is not None and data.live.calibrate is not None:
+        changes = data.live.calibrate(counts)
+        doubts += changes.pop("warnings", ())
+        data = replace(data, **changes)
     if not data.n_documents:
         texts = None if corpus is None or corpus.texts is None else corpus.texts.tolist()
         parts |= _inferred(data, Batch(texts, counts if own is None else own, parts["embeddings"]))
@@ -81,12 +92,34 @@ def join(data: TopicData, given: Documents) -> TopicData:
         doubts.append(f"{extra} They are left out.")
     if given.has_terms and data.tokenizer is not None:
         parts["tokenizer"] = replace(data.tokenizer, exact=False)
-    # The other maps show the documents, or the words that are frequent in them.
-    parts["maps"] = {name: layout for name, layout in data.maps.items() if name == maps.TOPICS}
-    joined = replace(data, warnings=(), **parts)
+    joined = replace(data, maps={}, **parts)
     doubts += pairing.check_ids(joined)
     doubts += pairing.check_order(joined, own) if data.n_documents and is_new else []
-    return replace(joined, warnings=tuple(doubts)) if doubts else joined
+    return replace(joined, warnings=tuple(doubts))
+
+
+def _supplied_corpus(data: TopicData, given: Documents) -> Corpus | None:
+    if given.corpus is None:
+        return None
+    # Beside a model's own texts, a column of titles must not be taken for them.
+    guess = data.texts is None or data.inferred
+    columns = (given.text, given.id, given.time)
+    return read_corpus(given.corpus, *columns, data.n_documents, given.keep, guess_text=guess)
+
+
+def _without_earlier_corpus(data: TopicData, new: Corpus | None, has_terms: bool) -> TopicData:
+    """Whatever was derived from other texts must not outlive them."""
+    has_texts = new is not None and new.texts is not None
+    if not has_texts and not has_terms:
+        return data
+    stale = ["counts"] * data.counted
+    if data.inferred:  # those rows were not the model's own, so any corpus will do
+        stale = [*PER_DOCUMENT, *["corpus"] * (new is not None)]
+    elif has_texts and pairing.WRONG_ORDER in data.warnings:
+        stale.append("corpus")
+    nothing: dict[str, Any] = dict.fromkeys(stale)
+    credit = "" if has_texts else data.credit
+    return replace(data, credit=credit, warnings=(), maps={}, **nothing) if stale else data
 
 
 def _own_terms(data: TopicData, given: Documents) -> Matrix | None:
@@ -144,4 +177,7 @@ def _inferred(data: TopicData, batch: Batch) -> dict[str, Any]:
 def _embeddings(given: Any) -> Array:
     if isinstance(given, str | os.PathLike):
         given = read_npy(read_bytes(Path(given)), Path(given).name)
-    return np.atleast_1d(np.array(given))
+    try:
+        return np.atleast_1d(given.toarray() if sparse.issparse(given) else np.array(given))
+    except ValueError as error:
+        raise TopicloomError("The embeddings must all have the same length.") from error

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from twcore.api.counting import by_labels
 from twcore.api.joining import Documents, join
 from twcore.api.preparing import finish
 from twcore.errors import InvalidDataError
@@ -47,13 +48,18 @@ def from_matrices(
 
     The other options are those of ``prepare``.
     """
-    weights = _matrix(topic_term, "topic_term")
+    terms = _terms(vocab)
+    if isinstance(topic_term, pd.DataFrame):
+        document_topic = by_labels(document_topic, list(topic_term.index), "document_topic")
+        if topic_ids is None and topic_term.index.dtype.kind == "i":
+            topic_ids = topic_term.index.tolist()
+    weights = _matrix(by_labels(topic_term, terms, "topic_term"), "topic_term")
     rows = None if document_topic is None else _matrix(document_topic, "document_topic")
     term_kind, guessed_kind, note = guess_kinds(weights, rows)
     ids = None if document_ids is None else pd.Series(list(map(str, document_ids)), dtype="str")
     data = TopicData(
         topic_ids=np.arange(weights.shape[0]) if topic_ids is None else np.array(topic_ids),
-        vocab=tuple(str(term) if isinstance(term, str) else term for term in vocab),
+        vocab=terms,
         topic_term=weights,
         term_kind=term_kind,
         outlier_id=outlier_id,
@@ -72,6 +78,16 @@ def from_matrices(
     )
     documents = Documents(corpus, text, id, time, embeddings, tokens, counts)
     return finish(join(data, documents), None)
+
+
+def _terms(vocab: Iterable[Any]) -> tuple[str, ...]:
+    """In column order, which is not the order of a vectorizer's or a Gensim dictionary."""
+    if isinstance(vocab, set | frozenset):
+        raise InvalidDataError(["vocab is a set, which has no order; list it column by column."])
+    if isinstance(vocab, Mapping):
+        by_term = all(isinstance(key, str) for key in vocab)
+        vocab = sorted(vocab, key=vocab.__getitem__) if by_term else map(vocab.get, sorted(vocab))
+    return tuple(str(term) if isinstance(term, str) else term for term in vocab)
 
 
 def _numbers(values: Any, name: str) -> Array:

@@ -13,7 +13,7 @@ from twcore.errors import UnreadableFileError
 from twcore.schema import TopicData
 from twcore.storage import bundle, file_sets, pickles
 from twcore.storage.file_sets import FileSet
-from twcore.storage.records import describe
+from twcore.storage.records import describe, members
 
 _MOST_LOOSE_FILES = 50
 
@@ -26,13 +26,18 @@ def open_model(model: Any, trust: bool = False) -> TopicData:
             return bundle.read(Path(model))
         model = file_sets.from_path(Path(model))
     if not isinstance(model, FileSet):
-        return registry.read(model, describe(model))
+        return _read(model, describe(model))
     if model.main is not None and model.main.lower().endswith(bundle.SUFFIX):
         return bundle.read_content(model[model.main], model.main, model.limit)
     content = registry.open_files(model, trust)
     content = _pickled(model, trust) if content is None else content
-    data = registry.read(content, f"{describe(content)} in {model.main or model.title}")
+    data = _read(content, f"{describe(content)} in {model.main or model.title}")
     return replace(data, title=model.title)
+
+
+def _read(model: Any, description: str) -> TopicData:
+    """A model may have been saved in a list or a dict, beside results of its own."""
+    return registry.read([model, *members(model)[:_MOST_LOOSE_FILES]], description)
 
 
 def _pickled(files: FileSet, trust: bool) -> Any:

@@ -11,7 +11,7 @@ from twcore.analysis import maps, search, shares
 from twcore.analysis.arrays import best
 from twcore.analysis.documents import corpus_of, document_row
 from twcore.analysis.names import short_names, topic_labels
-from twcore.analysis.selection import MISSING, grouping
+from twcore.analysis.selection import MISSING, grouping, selected
 from twcore.analysis.terms import top_words
 from twcore.figures import point_map as base
 from twcore.figures.colours import CATEGORIES, GREY, STEPS, topic_colours
@@ -26,7 +26,7 @@ from twcore.figures.point_map import WHOLE, Box
 from twcore.schema import Array, Filter, TopicData, derived
 
 SHEET = Sheet(560, 420)
-_LABELLED_TOPICS, _DENSITY_CELLS = 30, 16
+_LABELLED_TOPICS, _DENSITY_CELLS, _FEW_DOTS = 30, 16, 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +37,14 @@ class Colouring:
 
 
 @derived
-def colouring(data: TopicData, column: str | None) -> Colouring:
+def colouring(data: TopicData, column: str | None, where: Filter | None = None) -> Colouring:
     """By topic or by group. Many ordered groups become ranges; of many others, few get a colour."""
     if column is None:
         return Colouring(shares.document_topics(data), topic_colours(data))
     groups = grouping(data, column)
-    labels, sizes = np.array(groups.labels, dtype=object), np.bincount(groups.codes)
-    known = np.flatnonzero(labels != MISSING)
+    labels = np.array(groups.labels, dtype=object)
+    sizes = np.bincount(groups.codes[selected(data, where)], minlength=len(labels))
+    known = np.flatnonzero((labels != MISSING) & (sizes > 0))
     if groups.ordered and len(known) > len(STEPS):
         steps = (sizes[known].cumsum() - sizes[known]) * len(STEPS) // sizes[known].sum()
         parts, palette = [known[steps == step] for step in np.unique(steps)], STEPS
@@ -54,14 +55,21 @@ def colouring(data: TopicData, column: str | None) -> Colouring:
     for code, part in enumerate(parts):
         codes[part] = code
     legend = [" to ".join(dict.fromkeys(labels[part[[0, -1]]])) for part in parts]
-    rest = labels[codes == len(parts)]
+    rest = labels[(codes == len(parts)) & (sizes > 0)]
     legend += list(rest) if len(rest) <= 1 else [f"{len(rest):,} other groups"]
     return Colouring(codes[groups.codes], np.r_[palette[: len(parts)], [GREY]], tuple(legend))
 
 
 @derived
 def _places(data: TopicData, _by_umap: bool) -> Array:
-    return base.unit_square(maps.layout(data, maps.DOCUMENTS))
+    xy = base.unit_square(maps.layout(data, maps.DOCUMENTS))
+    if not data.clustering or data.embeddings is not None or data.counts is not None:
+        return xy
+    # Nothing tells a cluster's documents apart, so they are spread over a disc of its size.
+    topics, random = shares.document_topics(data), np.random.default_rng(0)
+    radii = 0.09 * np.sqrt(np.bincount(topics + 1)[topics + 1] / len(xy) * random.random(len(xy)))
+    angles = random.uniform(0, 2 * np.pi, len(xy))
+    return (xy + radii[:, None] * np.c_[np.cos(angles), np.sin(angles)]).clip(0, 1)
 
 
 def places(data: TopicData) -> Array:
@@ -100,7 +108,8 @@ def document_map(
         lift=0,
         reach=24,
     )
-    labels = base.spaced_labels(labels, view, SHEET, rings, _LABELLED_TOPICS)
+    obstacles = pd.concat([rings, dots[list(rings)]]) if len(dots) <= _FEW_DOTS else rings
+    labels = base.spaced_labels(labels, view, SHEET, obstacles, _LABELLED_TOPICS)
     return base.point_map(SHEET, view, dots, labels, rings, image, region, selects_regions=True)
 
 
@@ -116,7 +125,7 @@ def _in_view(
 ) -> tuple[pd.DataFrame, str | None, pd.DataFrame]:
     xy, colours, found = (
         _places(data, by_umap),
-        colouring(data, column),
+        colouring(data, column, where),
         search.found(data, where, query),
     )
     visible, order = view.holds(xy), _shuffled(data)
@@ -139,15 +148,14 @@ def _in_view(
 
 
 def _topic_anchors(data: TopicData, xy: Array, topics: Array, view: Box) -> pd.DataFrame:
-    """Where each topic's documents are densest, for the topics with most documents in view."""
+    """Where each topic is densest among the places in which no other has more documents."""
     column, line = view.to_pixels(xy, _DENSITY_CELLS, _DENSITY_CELLS).astype(int).T
-    cells, sizes = line * (_DENSITY_CELLS + 1) + column, np.bincount(topics)
+    cells, shape = line * (_DENSITY_CELLS + 1) + column, (data.n_topics, (_DENSITY_CELLS + 1) ** 2)
+    density = np.bincount(topics * shape[1] + cells, minlength=shape[0] * shape[1]).reshape(shape)
+    leading = density * (density == density.max(axis=0))
+    sizes = leading.sum(axis=1)
     rows = best(np.where(sizes > 0, sizes, -np.inf), 2 * _LABELLED_TOPICS)
-    anchors = []
-    for row in rows:
-        members = np.flatnonzero(topics == row)
-        densest = members[cells[members] == np.bincount(cells[members]).argmax()]
-        anchors.append(xy[densest].mean(axis=0))
+    anchors = [xy[(topics == row) & (cells == leading[row].argmax())].mean(axis=0) for row in rows]
     return base.points(
         np.reshape(anchors, (-1, 2)),
         row=rows,

@@ -21,7 +21,7 @@ from twcore.schema import Array, Filter, TopicData, derived
 
 SHEET = Sheet(480, 480)
 MOST_BARS, MOST_HEAT_TOPICS, GROUPS_PER_PAGE = 20, 40, 45
-_LABELS, _LABEL_CANDIDATES = 45, 150
+_LABELS, _LABEL_CANDIDATES, _FEW_GROUPS = 45, 150, 12
 
 
 def measure(data: TopicData) -> str:
@@ -53,6 +53,8 @@ def group_map(
     rows, topics = np.abs(found.means).argmax(axis=1), topic_labels(data)
     largest = np.clip(20_000 / max(len(codes), 1), 40, 1500)
     areas = 30 + largest * found.sizes / max(found.sizes.max(), 1)
+    if len(codes) <= _FEW_GROUPS:
+        xy = base.apart(xy, codes, areas, view, SHEET)
     dots = base.points(
         xy[codes],
         size=areas[codes],

@@ -139,6 +139,18 @@ def spaced_labels(
     return labels.assign(x=x, y=y, x2=edge_x, y2=edge_y)
 
 
+def apart(xy: Array, rows: Array, areas: Array, view: Box, sheet: Sheet) -> Array:
+    """The places, with these dots nudged so that none hides another. The largest stay put."""
+    canvas, pixels = (
+        Canvas(sheet.width, sheet.height),
+        view.to_pixels(xy, sheet.width, sheet.height),
+    )
+    for row in rows[np.argsort(-areas[rows], kind="stable")]:
+        (x, y), side = pixels[row], areas[row] ** 0.5
+        pixels[row] = canvas.place(x, y, side, side, reach=60) or (x, y)
+    return view.from_pixels(pixels, sheet.width, sheet.height)
+
+
 def rings_around(xy: Array, areas: Array | float = 30) -> pd.DataFrame:
     """Marks for what is chosen. An area is a dot's diameter squared, as in Vega-Lite."""
     return points(xy, size=(np.sqrt(areas) + 7) ** 2).dropna()

@@ -35,6 +35,7 @@ from twcore.schema import Array, Filter, TopicData, derived
 
 SHEET = Sheet(560, 500)
 NAMED_TOPICS = 30
+_UNCOVERED_CIRCLES = 120  # among more, a name has to cover some of the smallest
 _INK_SHARE, _LARGEST_RADIUS, _LABEL_SIZE = 0.075, 45, 11.5
 
 
@@ -55,7 +56,8 @@ def topic_map(
     chosen = None if topic is None else data.row_of(topic)
     circles = _circles(data, by_umap, where)
     largest = circles["row"].head(NAMED_TOPICS).tolist()
-    named = largest if chosen is None or chosen in largest else [chosen, *largest]
+    first = [] if chosen is None or data.n_topics <= NAMED_TOPICS else [chosen]
+    named = list(dict.fromkeys(first + largest))
     names, labels = short_names(data), np.array(topic_labels(data), dtype=object)
     texts = _labels(data, by_umap, where, tuple((row, names[row]) for row in named))
     circles = circles.assign(label=labels[circles["row"]])
@@ -113,9 +115,8 @@ def _labels(
     data: TopicData, by_umap: bool, where: Filter | None, names: tuple[tuple[int, str], ...]
 ) -> pd.DataFrame:
     circles, canvas = _circles(data, by_umap, where), Canvas(SHEET.width, SHEET.height)
-    for x, y, radius in circles[["x", "y", "radius"]].to_numpy().tolist():
-        if data.n_topics <= 4 * NAMED_TOPICS:  # among more, a name has to cover small circles
-            canvas.occupy(x, y, 2 * radius, 2 * radius + 4)
+    for x, y, radius in circles[["x", "y", "radius"]].head(_UNCOVERED_CIRCLES).to_numpy().tolist():
+        canvas.occupy(x, y, 2 * radius, 2 * radius + 4)
     # The most hemmed-in circles choose first, or their labels would end up far away.
     places = circles[["x", "y"]].to_numpy()
     crowding = {
@@ -124,11 +125,13 @@ def _labels(
         ).sum()
         for row, _ in names
     }
-    placed = []
-    for row, name in sorted(names, key=lambda named: -crowding[named[0]]):
+    placed, is_roomy = [], data.n_topics <= 2 * NAMED_TOPICS
+    for row, name in sorted(names, key=lambda named: -crowding[named[0]] * is_roomy):
         circle = circles.loc[row].to_dict()
         # A shorter name beside its circle is better than the whole name at a distance.
-        for length, reach in [(42, circle["radius"] + 58), (18, circle["radius"] + 58), (18, 170)]:
+        near = circle["radius"] + 58
+        may_go_far = data.n_topics <= NAMED_TOPICS or row == names[0][0]
+        for length, reach in [(42, near), (18, near), (18, 170)][not is_roomy : 2 + may_go_far]:
             text = _wrapped(f"{data.topic_ids[row]} · {brief(name, length)}")
             if place := canvas.place_text(circle["x"], circle["y"], text, _LABEL_SIZE, reach, 1.7):
                 placed.append(circle | _label_at(circle, place, text))

@@ -91,7 +91,8 @@ def word_topics(
     chosen, signed = words.columns_of(data, terms), data.signed_terms
     own = words.topics_of_words(data, chosen, where)
     nearby = words.topics_of_words(data, words.nearest_words(data, chosen, neighbours)[0], where)
-    rows = best(np.maximum(np.abs(own), np.abs(nearby)), _TOPICS)
+    sizes = np.maximum(np.abs(own), np.abs(nearby))
+    rows = best(np.where(sizes >= sizes.max() / 200, sizes, -np.inf), _TOPICS)
     rows = rows[np.argsort(-own[rows], kind="stable")]
     details = [
         f"Chosen words: {amount(own[row], signed)}. Nearest words: {amount(nearby[row], signed)}."

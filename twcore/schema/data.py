@@ -55,6 +55,7 @@ class TopicData:
     assignment_strengths: Array | None = None  # (D,) how firmly each document is assigned
     clustering: bool = False  # a document counts wholly for its assigned topic
     counts: Matrix | None = None  # (D, V) raw term counts, never TF-IDF
+    counted: bool = False  # those counts were made from a corpus, not stored by the model
     document_lengths: Array | None = None  # (D,) for when there are no counts
     embeddings: Array | None = None  # (D, any)
     corpus: Corpus | None = None

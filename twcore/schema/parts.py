@@ -59,6 +59,14 @@ class Corpus:
         """A corpus whose ids are its row numbers, from 0."""
         return cls(pd.Series(np.arange(size)).astype("str"), has_own_ids=False, **parts)
 
+    @classmethod
+    def of_row_labels(cls, labels: Sequence[Any]) -> Corpus | None:
+        """A model file's row labels as ids; None if they only count the rows, or repeat."""
+        ids = pd.Series([str(label) for label in labels], dtype="str")
+        numbers = pd.to_numeric(ids, errors="coerce").to_numpy()
+        only_counts = not len(ids) or (numbers[0] in (0, 1) and (np.diff(numbers) == 1).all())
+        return None if only_counts or not ids.is_unique else cls(ids)
+
     def take(self, rows: Array) -> Corpus:
         def pick(part: Any) -> Any:
             return part.iloc[rows].reset_index(drop=True)
@@ -112,6 +120,8 @@ class LiveModel:
     infer: Callable[[Batch], Array] | None = None  # to (D, K)
     kind: Kind | None = None  # of what ``infer`` returns, if that is not ``document_kind``
     assign: Callable[[str], int] | None = None  # a text to a clustering model's topic id
+    # Fields of the data to replace once the counts of a whole corpus are known.
+    calibrate: Callable[[Matrix], dict[str, Any]] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,17 @@ from twcore.errors import TopicloomError
 from twcore.schema import Corpus
 from twcore.storage import document_files as documents
 from twcore.storage import file_sets, table_files
-from twcore.storage.corpus_columns import find_column, guess_text_column, listed, named_column
+from twcore.storage.corpus_columns import (
+    find_column,
+    guess_text_column,
+    listed,
+    named_column,
+    require_dates,
+)
 from twcore.storage.file_sets import FileSet
 from twcore.storage.table_files import as_text
 
+_ABOUT_THE_DATA = re.compile(r"readme|licen[cs]e|codebook", re.IGNORECASE)
 _TYPED = "iufbM"  # numbers, truth values and dates
 
 
@@ -27,6 +35,7 @@ def read_corpus(
     time: str | None = None,
     expected_rows: int = 0,
     keep: Collection[str] | None = None,
+    guess_text: bool = True,
 ) -> Corpus:
     """Split a corpus into ids, texts and metadata, of which ``keep`` may choose some columns.
 
@@ -39,8 +48,12 @@ def read_corpus(
         raise TopicloomError("The corpus has no documents.")
     id_column = find_column(frame, "id") if id is None else named_column(frame, id, "id")
     time_column = named_column(frame, time or "", "time")
+    if time_column is not None:
+        require_dates(frame[time_column])
     if text is not None:
         text_column = named_column(frame, text, "text")
+    elif not guess_text:
+        text_column = find_column(frame, "text")
     else:
         text_column = guess_text_column(
             frame.drop(columns=[id_column, time_column], errors="ignore")
@@ -63,15 +76,18 @@ def read_files(files: FileSet) -> pd.DataFrame:
     """One table, or documents. A single text file holds a document on each line."""
     tables = [name for name in files.chosen if documents.suffix(name) in table_files.READERS]
     texts = [name for name in files.chosen if documents.suffix(name) in documents.READERS]
-    if len(texts) > 1 or (texts and not tables):
+    if sheets := [name for name in tables if name not in texts]:
+        if others := [name for name in texts if not _ABOUT_THE_DATA.match(name)]:
+            raise TopicloomError(
+                f"The corpus must be one table or documents, but there are both: {listed(sheets)} "
+                f"and {listed(others[:3])}."
+            )
+        tables = sheets
+    elif len(texts) > 1 or not tables:
         return documents.read_documents(files)
-    tables = [name for name in tables if name not in texts] or tables
     if len(tables) > 1:
         raise TopicloomError(f"The corpus must be one table, but there are {listed(tables)}.")
-    if not tables and files.main is None:
-        return documents.read_documents(files)  # which says what is there instead
-    name = (tables or files.chosen)[0]
-    return table_files.read_table(files[name], name)
+    return table_files.read_table(files[tables[0]], tables[0])
 
 
 def _table_from(source: Any, expected_rows: int) -> pd.DataFrame:

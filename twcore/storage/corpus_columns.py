@@ -36,6 +36,14 @@ def named_column(frame: pd.DataFrame, name: str, role: str) -> str | None:
     return column
 
 
+def require_dates(column: pd.Series) -> None:
+    cells = column.dropna().head(_SAMPLED_ROWS).astype("str")
+    if len(cells) and cells.str.contains(r"\d").mean() < 0.5:
+        raise TopicloomError(
+            f"The time column {column.name!r} holds no dates: {listed(cells[:3])}."
+        )
+
+
 def listed(names: Iterable[str]) -> str:
     return ", ".join(repr(name[:40]) for name in list(names)[:30])
 
@@ -64,7 +72,7 @@ def guess_text_column(frame: pd.DataFrame) -> str | None:
     likely = [name for name, length in lengths.items() if length * _CLEARLY_LONGER > longest]
     if len(likely) != 1:
         raise TopicloomError(f"Name the text column: it could be any of {listed(likely)}.")
-    if len(likely[0]) > _LONGEST_LIKELY_HEADING:
+    if len(likely[0]) > _LONGEST_LIKELY_HEADING or len(likely[0].split()) > 3:
         raise TopicloomError(
             f"The corpus seems to have no header row: its text column is headed {listed(likely)}. "
             "Add a header, or name that column as the text column."

@@ -12,6 +12,7 @@ import pandas as pd
 
 from twcore.errors import TopicloomError, UnreadableFileError
 from twcore.storage.file_sets import FileSet, open_zip
+from twcore.storage.table_files import READERS as TABLES
 from twcore.storage.table_files import decode
 
 # Texts that would be lost if they were passed over as pictures and the like are.
@@ -80,7 +81,10 @@ def read_documents(files: FileSet) -> pd.DataFrame:
         more = f" And {len(problems) - 10} more." * (len(problems) > 10)
         raise UnreadableFileError(f"Repair or remove these files. {' '.join(problems[:10])}{more}")
     if not texts:
-        raise UnreadableFileError(f"{files.title} holds no documents ({', '.join(READERS)}).")
+        raise UnreadableFileError(
+            f"{files.main or files.title} is no table ({', '.join(TABLES)}), and holds no "
+            f"documents ({', '.join(READERS)})."
+        )
     ids = [str(path.with_suffix("")) for path in texts]
     table = {"id": ids if len(set(ids)) == len(ids) else list(map(str, texts))}
     table["text"] = list(texts.values())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,11 @@ from twcore.errors import UnreadableFileError
 from twcore.storage.table_files import read_table
 
 _LABEL_HEADING = re.compile(
-    r"|unnamed: 0|index|x|\.\.\.1|(topic|term|word|doc|document)?[ _.]?(id|name|number)?",
+    r"|unnamed: 0|index|x|\.\.\.1|(topic|term|word|doc|document)?[ _.]?(id|name|number)?|.*[ _.]id",
     re.IGNORECASE,
 )
 _MISSING = ("NA", "NaN", "nan")
-_SAMPLED_ROWS = 50
+_SAMPLED_ROWS, _SAMPLED_COLUMNS = 50, 300
 
 
 def read_matrix(content: bytes, name: str) -> pd.DataFrame | None:
@@ -25,17 +26,28 @@ def read_matrix(content: bytes, name: str) -> pd.DataFrame | None:
         return None
     if not pd.api.types.is_integer_dtype(table.index):  # a Parquet file's own labels
         table = table.reset_index(names="index")
-    headings = [str(heading) for heading in table.columns]
+    headings: list[Any] = [str(heading) for heading in table.columns]
     cells = table.astype("str").to_numpy(dtype=object, na_value="NA")
     if _is_tidy(headings):
         return _from_tidy(headings[-3:], cells[:, -3:], name)
-    labels = int(_is_label_column(headings[0], cells[:, 0]))
-    while labels < min(3, len(headings)) and _share_of_numbers(cells[:_SAMPLED_ROWS, labels]) == 0:
-        labels += 1  # such as a running number and then a file name
-    if labels == len(headings) or _share_of_numbers(cells[:_SAMPLED_ROWS, labels:]) < 0.9:
+    if _share_of_numbers(np.array(headings[1:])) == 1 and any("." in h for h in headings[1:]):
+        cells, headings = np.vstack([headings, cells]), list(range(len(headings)))  # no header
+    is_numbers = np.array(
+        [_share_of_numbers(c[:_SAMPLED_ROWS]) > 0.5 for c in cells.T[:_SAMPLED_COLUMNS]]
+    )
+    is_numbers = np.pad(is_numbers, (0, len(headings) - len(is_numbers)), constant_values=True)
+    is_numbers[0] &= not _is_label_column(str(headings[0]), cells[:, 0])
+    if is_numbers.sum() < max(1, (~is_numbers).sum()):
         return None
-    index = [cell.strip() for cell in cells[:, labels - 1]] if labels else None
-    return pd.DataFrame(_floats(cells[:, labels:], name), index, headings[labels:])
+    # Labels come before the numbers, as a running number and a name may. Text after is metadata.
+    first = int(is_numbers.argmax())
+    index = [cell.strip() for cell in cells[:, first - 1]] if first else None
+    values = _floats(cells[:, is_numbers], name)
+    # A row with some blanks comes from a sparse list, where a blank is 0.
+    values[np.isnan(values) & ~np.isnan(values).all(axis=1, keepdims=True)] = 0
+    return pd.DataFrame(
+        values, index, [h for h, kept in zip(headings, is_numbers, strict=True) if kept]
+    )
 
 
 def _is_tidy(headings: list[str]) -> bool:
@@ -65,7 +77,7 @@ def _is_label_column(heading: str, cells: np.ndarray) -> bool:
 def _share_of_numbers(cells: np.ndarray) -> float:
     texts = pd.Series(cells.ravel()[:100_000], dtype="str")
     numbers = pd.to_numeric(texts.str.replace(",", "."), errors="coerce")
-    return float((numbers.notna() | texts.isin(_MISSING)).mean()) if numbers.notna().any() else 0.0
+    return float((numbers.notna() | texts.isin(_MISSING)).mean())
 
 
 def _floats(cells: np.ndarray, name: str) -> np.ndarray:
@@ -78,7 +90,7 @@ def _floats(cells: np.ndarray, name: str) -> np.ndarray:
         )
     texts = texts.str.replace(",", ".").mask(texts.isin(_MISSING))
     try:
-        return texts.astype(float).to_numpy().reshape(cells.shape)
+        return texts.astype(float).to_numpy(copy=True).reshape(cells.shape)
     except ValueError:
         odd = texts[pd.to_numeric(texts, errors="coerce").isna() & texts.notna()]
         raise UnreadableFileError(f"{name} has {odd.iloc[0][:40]!r} among its numbers.") from None

@@ -6,6 +6,7 @@ import csv
 import datetime
 import io
 import json
+import re
 import statistics
 from collections.abc import Callable, Iterable
 from pathlib import PurePath
@@ -15,26 +16,26 @@ import pandas as pd
 
 from twcore.errors import TopicloomError, UnreadableFileError
 
+_QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _SNIFFED_CHARACTERS = 30_000
-_ROWS_THAT_SHOW_THE_WIDTH = 200
+_ROWS_THAT_SHOW_THE_WIDTH, _MOST_TITLE_ROWS = 200, 6
 
 
 def decode(content: bytes, name: str) -> str:
-    import charset_normalizer
+    import chardet
 
-    match = charset_normalizer.from_bytes(content).best()
-    if match is None:
-        raise UnreadableFileError(f"{name} is not a text file in any known encoding.")
-    return str(match)
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
+    try:
+        return content.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        raise UnreadableFileError(
+            f"{name} is not text, or mixes encodings; save it as UTF-8."
+        ) from error
 
 
 def read_table(content: bytes, name: str) -> pd.DataFrame:
     """The table in a file, by its extension. Blank rows are kept, with every cell missing."""
-    reader = READERS.get(PurePath(name).suffix.lower())
-    if reader is None:
-        raise UnreadableFileError(
-            f"{name} is neither a document (.docx, .pdf, .md) nor a table: {', '.join(READERS)}."
-        )
+    reader = READERS[PurePath(name).suffix.lower()]
     if not content.strip():
         raise UnreadableFileError(f"{name} is empty.")
     try:
@@ -49,17 +50,17 @@ def _delimited(content: bytes, name: str) -> pd.DataFrame:
     import clevercsv
 
     text = decode(content, name)
+    is_tabbed = name.lower().endswith(".tsv")
+    if is_tabbed and (rows_by_line := _tabbed_lines(text)) is not None:
+        return _under_header(rows_by_line, name)
     sample = text[:_SNIFFED_CHARACTERS].replace("\0", "")
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
     if dialect is None:
         raise UnreadableFileError(f"Cannot tell what separates the columns of {name}.")
-    # Tab-separated files are often written with no quoting, and their quotes are then text.
-    quotes_are_text = dialect.delimiter == "\t" and '"' in sample and dialect.quotechar != '"'
     csv.field_size_limit(2**31 - 1)
     rows = csv.reader(
         io.StringIO(text, newline=None),
-        delimiter=dialect.delimiter or ",",
-        quoting=csv.QUOTE_NONE if quotes_are_text else csv.QUOTE_MINIMAL,
+        delimiter="\t" if is_tabbed else dialect.delimiter or ",",
         skipinitialspace=True,
         strict=True,
     )
@@ -69,6 +70,20 @@ def _delimited(content: bytes, name: str) -> pd.DataFrame:
         raise UnreadableFileError(
             f"{name} has a stray or unclosed quotation mark by line {rows.line_num} ({error})."
         ) from error
+
+
+def _tabbed_lines(text: str) -> list[list[str]] | None:
+    """Tab-separated files are often written with no quoting, and a stray quote is then text.
+
+    None if some record seems to span lines, which only quoting allows.
+    """
+    rows = [line.split("\t") for line in lines_of(text)]
+    widths = {len(row) for row in rows if any(row)}
+    if len(widths) > 1 or (widths == {1} and any(row[0].count('"') % 2 for row in rows)):
+        return None
+    return [
+        [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in row] for row in rows
+    ]
 
 
 def _spreadsheet(content: bytes, name: str) -> pd.DataFrame:
@@ -84,12 +99,13 @@ def _parquet(content: bytes, _name: str) -> pd.DataFrame:
 
 
 def _json(content: bytes, name: str) -> pd.DataFrame:
-    """One object on each line, or one array of objects."""
+    """One object on each line, one array of objects, or one object of columns."""
     text = decode(content, name)
-    if text.lstrip().startswith("["):
-        records = json.loads(text)
-    else:
-        records = [_json_line(line) for line in lines_of(text)]
+    records = _json_value(text)
+    if isinstance(records, dict) and all(isinstance(v, dict | list) for v in records.values()):
+        records = pd.DataFrame(records, dtype=object).to_dict("records")  # as pandas writes it
+    elif not isinstance(records, list):
+        records = [_json_value(line) for line in lines_of(text)]
     for number, record in enumerate(records, start=1):
         if not isinstance(record, dict):
             raise UnreadableFileError(f"Record {number} of {name} is not a JSON object.")
@@ -97,7 +113,7 @@ def _json(content: bytes, name: str) -> pd.DataFrame:
     return pd.DataFrame(rows, dtype="str")
 
 
-def _json_line(line: str) -> Any:
+def _json_value(line: str) -> Any:
     try:
         return json.loads(line) if line.strip() else {}
     except ValueError:
@@ -126,6 +142,8 @@ def as_text(cell: Any) -> str:
 def _under_header(rows: list[list[str]], name: str) -> pd.DataFrame:
     start = _header_row(rows, name)
     header, body = [cell.strip() for cell in rows[start]], rows[start + 1 :]
+    if body and all(len(row) == len(header) + 1 and row[0].isdigit() for row in body if row):
+        header.insert(0, "")  # R's write.table gives its row numbers no heading at all
     for number, row in enumerate(body, start=start + 2):
         if len(row) > len(header) and any(cell.strip() for cell in row[len(header) :]):
             raise UnreadableFileError(
@@ -139,7 +157,7 @@ def _under_header(rows: list[list[str]], name: str) -> pd.DataFrame:
 
 
 def _header_row(rows: list[list[str]], name: str) -> int:
-    """The first row that is as full as the table below it; what lies above is a title."""
+    """The row that heads the texts, or the first that is as full as the table below it."""
     filled: dict[int, int] = {}
     for number, row in enumerate(rows):
         if count := sum(bool(cell.strip()) for cell in row):
@@ -148,6 +166,10 @@ def _header_row(rows: list[list[str]], name: str) -> int:
             break
     if not filled:
         raise UnreadableFileError(f"{name} is empty.")
+    for number in list(filled)[:_MOST_TITLE_ROWS]:
+        cells = [cell.strip().casefold() for cell in rows[number]]
+        if "text" in cells and (number == min(filled) or "id" in cells):
+            return number
     usual = statistics.median_high(filled.values())
     # pandas and R leave the heading of their index column blank.
     start = next(n for n, count in filled.items() if count + (not rows[n][0].strip()) >= usual)

@@ -1,4 +1,4 @@
-"""Two small components: the browser's storage, and text whose parts can be clicked."""
+"""Small components: the browser's storage and address, and text whose parts can be clicked."""
 
 from __future__ import annotations
 
@@ -37,6 +37,10 @@ def keep(key: str, merge: Callable[[str | None], str | None], must_report: bool 
             on_failed_change=lambda: None,
         )
     return not report.get("failed")
+
+
+def watch_address() -> None:
+    _component("address")(key="topicloom-address", on_reconnected_change=lambda: None)
 
 
 def rich_text(html: str, key: str, on_click: Callable[[str], None]) -> None:

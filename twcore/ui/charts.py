@@ -63,6 +63,12 @@ def reset(name: str) -> None:
     st.session_state["charts"][name] = _Memory(resets=old.resets + 1)
 
 
+def enter_page(page: str) -> None:
+    """The browser forgets a chart's zoom when its page is left, so its region goes too."""
+    if st.session_state.get("page of charts") != page:
+        st.session_state["page of charts"], st.session_state["charts"] = page, {}
+
+
 def draw(figure: Figure, name: str, description: str) -> None:
     memory = _memory(name)
     if memory.place_after_click not in (None, session.place()):
@@ -71,13 +77,14 @@ def draw(figure: Figure, name: str, description: str) -> None:
         title: table.assign(stamp=memory.stamp) if "target" in table else table
         for title, table in figure.datasets.items()
     }
-    st.vega_lite_chart(
+    event = st.vega_lite_chart(
         spec=figure.spec() | {"datasets": datasets},
         key=_key(name),
         on_select=lambda: _react(name),
         width="stretch",
         alt=description,
     )
+    memory.handled = dict(event["selection"])
 
 
 def _react(name: str) -> None:
@@ -91,5 +98,4 @@ def _react(name: str) -> None:
         if new.get(kind) and (target := new[kind][0].get("target")):
             session.follow(f"{target}&add" if kind == "add" else target)
             memory.place_after_click = session.place()
-            # These are repeated with the place unchanged: to undo, or on coming back to the page.
-            memory.stamp += kind == "add" or "page=" in target
+            memory.stamp += kind == "add"  # which is undone by repeating it

@@ -20,12 +20,13 @@ from twcore.ui.session import View
 _TOPICS, _WORDS = 3, 8
 
 
-def current_document(view: View) -> int:
-    """The chosen document or, until there is one, the current topic's best."""
+def current_document(view: View, query: str) -> int:
+    """The chosen document or, until there is one, the first in the list beside the map."""
     if view.place.document is not None:
         return view.place.document
-    ranked = ranked_documents(view.data, view.row, view.where)
-    return int(ranked[0] if len(ranked) else search.found(view.data, view.where, "").argmax())
+    if not query and len(ranked := ranked_documents(view.data, view.row, view.where)):
+        return int(ranked[0])
+    return int(search.found(view.data, view.where, query).argmax())
 
 
 def draw(view: View, query: str, region: Box | None) -> None:

@@ -43,7 +43,8 @@ class MapMaker:
         self._began = 0.0
         self._is_working = False
         self._worker: subprocess.Popen[bytes] | None = None
-        atexit.register(self._stop_worker)
+        self._is_closed = False
+        atexit.register(self._close)
 
     def make_all(self, model: OpenModel) -> None:
         for name in maps.map_names(model.data):
@@ -97,6 +98,8 @@ class MapMaker:
                     self._deliver(model, name, self._compute(model, name))
                     _keep(model, name)
             except Exception:  # the page says so, and goes on with its linear layout
+                if self._is_closed:
+                    return
                 logging.getLogger(__name__).exception("UMAP failed on the map %r", name)
                 self._failed.setdefault(model, set()).add(name)
                 self._stop_worker()
@@ -121,6 +124,10 @@ class MapMaker:
         pickle.dump(maps.map_input(model.data, name), self._worker.stdin)
         self._worker.stdin.flush()
         return np.asarray(pickle.load(self._worker.stdout))
+
+    def _close(self) -> None:
+        self._is_closed = True
+        self._stop_worker()
 
     def _stop_worker(self) -> None:
         worker, self._worker = self._worker, None

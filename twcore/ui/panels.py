@@ -11,7 +11,8 @@ from contextlib import contextmanager
 import streamlit as st
 
 from twcore.analysis import maps, shares
-from twcore.analysis.documents import LEAST_SHARE, ranked_documents
+from twcore.analysis.documents import ranked_documents
+from twcore.analysis.notes import ranking_note
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.figures.bars import amount
 from twcore.schema import Array, Filter, TopicData
@@ -80,15 +81,8 @@ def topic_documents(view: View, where: Filter | None, key: str) -> None:
         poles = {"Positive pole": 1, "Negative pole": -1}
         pole = poles[st.radio("Pole", list(poles), horizontal=True, label_visibility="collapsed")]
     rows = ranked_documents(data, row, where, pole)
-    if data.clustering:
-        which = "documents, the most typical first"
-    elif data.signed_documents:
-        which = "documents at this pole, the strongest first"
-    else:
-        which = (
-            f"documents are at least {LEAST_SHARE:.0%} this topic, ranked with length evened out"
-        )
-    st.caption(f"{len(rows):,} {which}. Click a text to unfold it, or its id to open it.")
+    hint = "Click a text to unfold it, or its id" if data.texts is not None else "Click an id"
+    st.caption(f"{len(rows):,} {ranking_note(data)}. {hint} to open it.")
 
     def note(document: int) -> str:
         value = shares.theta(data)[document, row]
@@ -147,6 +141,6 @@ def _progress(view: View, name: str) -> None:
     stage = "finishes another map" if progress.ahead else "works on this map"
     text = f"A linear layout is shown while UMAP {stage} ({progress.seconds:.0f} s)."
     if progress.seconds > _SLOW_MAP_SECONDS:
-        text += " Its first use on a computer takes about two minutes."
+        text += " Its first use on a computer takes a few minutes."
     wanted = maps.map_names(view.data)
     st.progress(sum(done in view.model.data.maps for done in wanted) / len(wanted), text)

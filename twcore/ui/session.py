@@ -65,6 +65,10 @@ def follow(target: str) -> None:
         before, clicked = now.place.words, chosen.words
         kept = [word for word in before + clicked if (word in before) != (word in clicked)]
         chosen = replace(chosen, words=tuple(kept[-places.MAX_WORDS :]))
+    if "focus" in link and chosen.focus not in chosen.groups:  # the filter would hide that group
+        chosen = replace(chosen, groups=())
+    if "row" in link:
+        st.session_state["paste"] = False
     choose(**vars(chosen))
     if "page" in link:
         st.session_state["next page"] = link["page"][0]
@@ -95,8 +99,28 @@ def write_link(now: View) -> None:
     st.session_state["link"] = link
 
 
-def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments for a widget that shows part of the place, and reports the visitor's changes."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+def bound(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments for a widget whose default is part of the place, and which reports changes to it.
+
+    When the place changes by other means, the widget is replaced. Writing to its state instead is
+    lost if the run is interrupted, and the browser then reports the old value as a new choice.
+    """
+    record = st.session_state.setdefault("bound", {}).setdefault(
+        name, {"shown": value, "number": 0}
+    )
+    if record["shown"] != value:
+        record.update(shown=value, number=record["number"] + 1)
+    key = f"{name}--{record['number']}"
+
+    def report() -> None:
+        record["shown"] = st.session_state[key]
+        on_change(st.session_state[key])
+
+    return {"key": key, "on_change": report}
+
+
+def choice(
+    name: str, options: list[str], value: str, on_change: Callable[[str], None]
+) -> dict[str, Any]:
+    """``bound`` for a selectbox."""
+    return {"options": options, "index": options.index(value), **bound(name, value, on_change)}

@@ -12,7 +12,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from twcore.analysis import inference
 from twcore.schema import TopicData
-from twcore.ui import models, names, session, sidebar
+from twcore.ui import browser, charts, models, names, session, sidebar
 from twcore.ui.map_jobs import MAKER
 from twcore.ui.markup import plain
 from twcore.ui.panels import explained
@@ -42,6 +42,7 @@ def run() -> None:
     title = f"{current.title} · Topicloom"
     st.set_page_config(title, _ICON, layout="wide", initial_sidebar_state=280)
     st.html(_STYLE)
+    browser.watch_address()
     if not models.recognise_visitor(st.query_params.get("model", "")):
         st.caption("Looking for your upload …")
         st.stop()
@@ -49,6 +50,7 @@ def run() -> None:
     wanted = pages.get(st.session_state.pop("next page", ""), pages[current.title.lower()])
     if wanted.url_path != current.url_path:
         st.switch_page(wanted)
+    charts.enter_page(current.title)
     not_kept = names.synchronise(session.view().model.data)
     view = session.view()
     _show_notices([*view.data.warnings, *filter(None, [not_kept])], unknown)

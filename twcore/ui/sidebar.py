@@ -5,14 +5,14 @@ from __future__ import annotations
 import streamlit as st
 
 from twcore.analysis import shares
-from twcore.analysis.names import default_names, topic_labels, topic_names
+from twcore.analysis.names import short_names, topic_labels
 from twcore.analysis.notes import model_notes
 from twcore.analysis.selection import grouping
 from twcore.annotations import MAX_NAME_LENGTH, to_json
 from twcore.errors import TopicloomError
 from twcore.ui import models, names, panels, session
 from twcore.ui.markup import plain
-from twcore.ui.session import View, bound, choose
+from twcore.ui.session import View, bound, choice, choose
 
 
 def draw(view: View) -> None:
@@ -40,10 +40,10 @@ def _model(view: View) -> None:
     data, offered = view.data, models.offered()
     if len(offered) > 1:
         keys = {title: key for key, title in offered.items()}
-        choice = bound(
-            "model", offered[view.place.model], lambda title: session.open_model(keys[title])
+        title = offered[view.place.model]
+        st.selectbox(
+            "Model", **choice("model", list(keys), title, lambda new: session.open_model(keys[new]))
         )
-        st.selectbox("Model", list(keys), **choice)
     else:
         st.subheader(plain(data.title), anchor=False)
     outliers = " and outliers" * (data.outlier_id is not None)
@@ -55,18 +55,17 @@ def _topic(view: View) -> None:
     data, topic, labels = view.data, view.place.topic, topic_labels(view.data)
 
     def choose_topic(label: str) -> None:
-        choose(topic=int(data.topic_ids[labels.index(label)]))
+        choose(topic=int(label.partition(" ")[0]))
 
-    st.selectbox("Topic", labels, **bound("topic", labels[view.row], choose_topic))
+    st.selectbox("Topic", **choice("topic", labels, labels[view.row], choose_topic))
     # A key of its own for each topic and name, so that typed text can never land on another.
-    name = topic_names(data)[view.row]
+    name = short_names(data)[view.row]
     key = f"name-{data.fingerprint}-{topic}-{data.annotations.names.get(topic)}"
     st.text_input(
         "Its name",
         name,
         MAX_NAME_LENGTH,
         key,
-        placeholder=default_names(data)[view.row],
         help="Press Enter to rename the topic everywhere. An empty name restores the default.",
         on_change=lambda: names.rename(data, {topic: st.session_state[key]}),
     )
@@ -77,12 +76,14 @@ def _filter(view: View) -> None:
     if place.by is not None:
         st.selectbox(
             "Group by",
-            list(data.metadata),
-            **bound("by", place.by, lambda by: choose(by=by, groups=(), focus=None)),
+            **choice(
+                "by", list(data.metadata), place.by, lambda by: choose(by=by, groups=(), focus=None)
+            ),
         )
         st.multiselect(
             "Only these groups",
             grouping(data, place.by).labels,
+            place.groups,
             placeholder="All groups",
             **bound("groups", list(place.groups), lambda groups: choose(groups=tuple(groups))),
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import streamlit as st
 
 from twcore import tables
+from twcore.analysis.names import short_names
 from twcore.annotations import MAX_NAME_LENGTH
 from twcore.ui import names
 from twcore.ui.session import View, choose
@@ -15,6 +16,7 @@ _ROW_HEIGHT, _MOST_ROWS = 33, 20
 def draw(view: View) -> None:
     data, config = view.data, st.column_config
     table = tables.topics(data, where=view.where).drop(columns="importance")
+    table["name"] = short_names(data)
     table.insert(0, "show", ":material/visibility:")
     key = _editor_key(view, table["name"].tolist())
     share = "Importance" if data.signed_documents else "Share"

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from twcore.errors import TopicloomError
-from twcore.schema import Array, Matrix, TopicData
+from twcore.schema import Array, Inference, Kind, LiveModel, Matrix, TopicData
 from twcore.storage.file_sets import FileSet
 from twcore.storage.records import attributes, class_name, is_a, members
-from twcore_adapters.gensim import inference, models, saves
+from twcore_adapters.gensim import inference, models, saves, weighting
+from twcore_adapters.gensim.weighting import Usage, Weighting
+
+_PREPROCESSING = (
+    "Gensim does not record how texts were prepared, so their words are matched to the dictionary "
+    "as they are. If they were stemmed or lemmatised, pass tokens= or counts= to twcore.prepare."
+)
+_RAW_COUNTS = "Texts enter as raw counts. If the model took weights, pass those as counts=."
+_FEWEST_TO_CALIBRATE = 50
 
 
 class GensimAdapter:
@@ -35,10 +44,60 @@ class GensimAdapter:
         topics = read(model)
         dictionary = _dictionary(topics.dictionary, parts)
         ids, vocab = _vocabulary(dictionary, topics.weights.shape[1])
-        return topics.as_data(vocab, ids, dictionary, f"Gensim {class_name(model)}")
+        usage, tfidf = Usage.in_dictionary(dictionary, ids), weighting.supplied(parts, ids)
+        fields: dict[str, Any] = {
+            "term_kind": Kind.WEIGHTS,
+            **topics.parts,
+            **_inference(topics, ids, usage, tfidf),
+        }
+        if slices := topics.parts.get("time_slices"):
+            fields["time_slices"] = replace(slices, topic_term=slices.topic_term[..., ids])
+
+        def calibrate(counts: Matrix) -> dict[str, Any]:
+            if usage is not None:
+                return {"warnings": _shortfall(usage, counts)}
+            is_enough = counts.shape[0] >= _FEWEST_TO_CALIBRATE
+            return _inference(topics, ids, Usage.in_counts(counts), tfidf) if is_enough else {}
+
+        fields["live"] = replace(topics.parts.get("live") or LiveModel(), calibrate=calibrate)
+        return TopicData.numbered(
+            topic_term=topics.weights[:, ids],
+            vocab=vocab,
+            term_ids=None if len(ids) == topics.weights.shape[1] else ids,
+            method=f"Gensim {class_name(model)}",
+            **fields,
+        )
 
     def infer(self, data: TopicData, counts: Matrix) -> Array:
         return inference.infer(data, counts)
+
+
+def _inference(
+    topics: models.Topics, ids: Array, usage: Usage | None, tfidf: Weighting | None
+) -> dict[str, Any]:
+    if tfidf is None and usage is not None:
+        tfidf = weighting.detected(topics.evidence, usage, ids)
+    arrays = {name: values[:, ids] for name, values in topics.by_term.items()}
+    arrays |= {} if topics.prior is None else {"prior": topics.prior}
+    settings, note = topics.settings, _RAW_COUNTS
+    if tfidf is not None:
+        arrays["idf"], note = tfidf.idf, tfidf.note
+        settings = {**settings, "unit_rows": tfidf.unit_rows}
+    return {
+        "inference": Inference("gensim", settings, arrays, True) if topics.settings else None,
+        "notes": (*topics.parts.get("notes", ()), _PREPROCESSING, note),
+    }
+
+
+def _shortfall(usage: Usage, counts: Matrix) -> list[str]:
+    """A dictionary knows how many tokens its corpus had, which shows up lemmas and the like."""
+    found, expected = int(counts.sum()), int(usage.uses.sum())
+    if counts.shape[0] != usage.documents or found >= 0.97 * expected:
+        return []
+    return [
+        f"The texts give {found:,} of the {expected:,} tokens that the dictionary counted. "
+        f"{_PREPROCESSING}"
+    ]
 
 
 def _dictionary(own: Any, parts: list[Any]) -> Any:
@@ -46,7 +105,8 @@ def _dictionary(own: Any, parts: list[Any]) -> Any:
     if own is not None and not is_a(own, "gensim", "FakeDict"):
         return own
     for part in parts:
-        if is_a(part, "gensim", "Dictionary"):
+        is_plain = isinstance(part, dict) and all(isinstance(key, int) for key in part)
+        if is_plain or is_a(part, "gensim", "Dictionary"):
             return part
     raise TopicloomError(
         "This Gensim model has no words, because it was fitted without id2word or saved without "

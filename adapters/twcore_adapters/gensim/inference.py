@@ -19,7 +19,7 @@ def infer(data: TopicData, counts: Matrix) -> Array:
     values = sparse.csr_array(counts).astype(np.float64)
     if "idf" in arrays and counts.dtype.kind != "f":
         values.data *= arrays["idf"][values.indices]
-        norms = np.sqrt(np.ravel(values.multiply(values).sum(axis=1)))
+        norms = np.sqrt(np.ravel(values.multiply(values).sum(axis=1))) * settings["unit_rows"]
         values.data /= np.repeat(np.where(norms > 0, norms, 1), np.diff(values.indptr))
     if settings["method"] == "projection":
         return values @ data.topic_term.T

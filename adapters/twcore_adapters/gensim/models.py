@@ -9,15 +9,9 @@ from typing import Any
 import numpy as np
 
 from twcore.errors import TopicloomError
-from twcore.schema import Array, Batch, Inference, Kind, LiveModel, TimeSlices, TopicData
+from twcore.schema import Array, Batch, Kind, LiveModel, TimeSlices
 from twcore.storage.records import Record, attributes, is_a, matrix
-from twcore_adapters.gensim import weighting
 from twcore_adapters.gensim.weighting import Evidence
-
-_PREPROCESSING = (
-    "Gensim does not record how texts were prepared, so their words are matched to the dictionary "
-    "as they are. If they were stemmed or lemmatised, pass tokens= or counts= to twcore.prepare."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,30 +23,8 @@ class Topics:
     settings: dict[str, Any] = field(default_factory=dict)
     by_term: dict[str, Array] = field(default_factory=dict)  # (K, ids) arrays for inference
     prior: Array | None = None
-    evidence: Evidence | None = None
+    evidence: Evidence = field(default_factory=Evidence)
     parts: dict[str, Any] = field(default_factory=dict)  # further fields of the TopicData
-
-    def as_data(
-        self, vocab: tuple[str, ...], ids: Array, dictionary: Any, method: str
-    ) -> TopicData:
-        arrays = {name: values[:, ids] for name, values in self.by_term.items()}
-        arrays |= {} if self.prior is None else {"prior": self.prior}
-        notes = [_PREPROCESSING]
-        if (idf := weighting.inverse_frequencies(self.evidence, dictionary, ids)) is not None:
-            arrays["idf"] = idf
-            notes.append(weighting.NOTE)
-        inference = Inference("gensim", self.settings, arrays, True) if self.settings else None
-        parts: dict[str, Any] = {"term_kind": Kind.WEIGHTS, "notes": tuple(notes), **self.parts}
-        if slices := parts.get("time_slices"):
-            parts["time_slices"] = replace(slices, topic_term=slices.topic_term[..., ids])
-        return TopicData.numbered(
-            topic_term=self.weights[:, ids],
-            vocab=vocab,
-            term_ids=None if len(ids) == self.weights.shape[1] else ids,
-            inference=inference,
-            method=method,
-            **parts,
-        )
 
 
 def _distributions(weights: Array) -> Array:
@@ -64,7 +36,10 @@ def _lda(model: Any) -> Topics:
     state = attributes(stored.get("state"))
     counts = matrix(state.get("sstats"), "state")
     if not state.get("numdocs") and not stored.get("num_updates") and stored.get("passes"):
-        raise TopicloomError("This Gensim model has not been trained.")
+        raise TopicloomError(
+            "This Gensim model has not been trained. If it is an HdpModel's suggested_lda_model(), "
+            "which holds no topics of its own, open the HdpModel."
+        )
     settings = {
         "method": "variational",
         "iterations": int(stored.get("iterations", 50)),
@@ -77,7 +52,9 @@ def _lda(model: Any) -> Topics:
         settings,
         {"terms": matrix(stored["expElogbeta"], "expElogbeta")},
         np.broadcast_to(stored["alpha"], len(counts)).astype(float),
-        Evidence(term_totals=counts.sum(axis=0) / state["numdocs"]) if state["numdocs"] else None,
+        Evidence(term_totals=counts.sum(axis=0) / state["numdocs"])
+        if state["numdocs"]
+        else Evidence(),
         {"term_kind": Kind.PROBABILITIES},
     )
 
@@ -122,7 +99,7 @@ def _lsi(model: Any) -> Topics:
     axes = matrix(projection.get("u"), "projection")[:, : stored["num_topics"]].T
     energies = matrix(projection["s"], "projection") ** 2 / max(stored.get("docs_processed", 1), 1)
     parts = {"term_kind": Kind.SCORES, "document_kind": Kind.SCORES}
-    evidence = Evidence(energies=energies)
+    evidence = Evidence(energies=energies if stored.get("decay", 1) == 1 else None)
     return Topics(axes, stored["id2word"], {"method": "projection"}, evidence=evidence, parts=parts)
 
 
@@ -140,7 +117,7 @@ def _sequence(model: Any) -> Topics:
         "document_topic": shares,
         "time_slices": TimeSlices(slices, _distributions(sizes + 1e-300), None, periods),
         "live": None if isinstance(model, Record) else LiveModel(infer=_one_by_one(model)),
-        "notes": (note, _PREPROCESSING),
+        "notes": (note,),
     }
     weights = _distributions(np.einsum("tk,tkv->kv", sizes, slices))
     return Topics(weights, stored["id2word"], parts=parts)

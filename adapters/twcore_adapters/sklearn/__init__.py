@@ -33,6 +33,8 @@ class SklearnAdapter:
         components = matrix(attributes(estimator)["components_"], "components_").copy()
         method = estimators.method_of(estimator)
         notes = [f"The step {class_name(step)} after the topic model is ignored." for step in after]
+        if weighting and not _is_pipeline(model):
+            notes.append("Counts pass through the TfidfTransformer that was saved with the model.")
         return TopicData.numbered(
             vocab=text.vocab,
             topic_term=components,
@@ -99,4 +101,5 @@ def _arrange(model: Any, vectorizer: Any, estimator: Any) -> tuple[list[Any], ..
         if {id(vectorizer), id(estimator)} <= set(map(id, parts_of(member))):
             return _arrange(member, vectorizer, estimator)
     # Loose parts have no order, and whatever else was saved with them is not a step.
-    return [], [part for part in parts if is_a(part, "sklearn", "TfidfTransformer")], []
+    weighting = [part for part in parts if is_a(part, "sklearn", "TfidfTransformer")]
+    return [], [] if estimators.was_fitted_on_counts(estimator) else weighting, []

@@ -50,6 +50,15 @@ def method_of(estimator: Any) -> Method | None:
     return METHODS.get(class_name(estimator)) if is_the_librarys else None
 
 
+def was_fitted_on_counts(estimator: Any) -> bool:
+    """True only where it shows: batch LDA shares out each term's total, a whole number."""
+    stored = attributes(estimator)
+    if not isinstance(prior := stored.get("topic_word_prior_"), float):
+        return False
+    totals = (matrix(stored["components_"], "components_") - prior).sum(axis=0)
+    return bool(np.abs(totals - totals.round()).max() < 0.01)
+
+
 def transformer(estimator: Any, steps: Sequence[Any]) -> Callable[[Batch], Array] | None:
     weighting = _read_steps(steps)
     if isinstance(estimator, Record):

@@ -31,7 +31,19 @@ class TextSide:
 
 
 def is_vectorizer(part: Any) -> bool:
-    return isinstance(attributes(part).get("vocabulary_"), dict)
+    return _columns(attributes(part)) is not None
+
+
+def _columns(stored: dict[str, Any]) -> dict[Any, Any] | None:
+    """A CountVectorizer that was given its vocabulary needs no fitting."""
+    if "vocabulary_" in stored or "use_idf" in stored or "token_pattern" not in stored:
+        fitted = stored.get("vocabulary_")
+        return fitted if isinstance(fitted, dict) else None
+    given = stored.get("vocabulary")
+    if given is None or isinstance(given, dict):
+        return given
+    terms = sorted(given) if isinstance(given, set) else given
+    return {term: column for column, term in enumerate(terms)}
 
 
 def vocabulary(columns: dict[Any, Any]) -> tuple[str, ...]:
@@ -47,7 +59,7 @@ def read_vectorizer(
 ) -> TextSide:
     """``vocab`` is for a model whose terms are not its vectorizer's own."""
     stored = attributes(vectorizer)
-    vocab = vocab or vocabulary(stored["vocabulary_"])
+    vocab = vocab or vocabulary(_columns(stored) or {})
     code = _code_in(vectorizer) + [f"step {class_name(step)}" for step in steps_before]
     by_character = stored.get("analyzer") in _CHARACTER_ANALYSERS
     tokenizer = _tokenizer(stored, by_character, " and ".join(code))

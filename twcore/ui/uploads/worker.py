@@ -91,7 +91,7 @@ def convert(task: Task) -> dict[str, Any]:
     task.say("Writing the bundle")
     with (task.folder / "output").open("wb") as file:
         bundle.write(data, file)
-    return {"title": data.title[:100]}
+    return {"title": f"{data.title[:60]} ({data.method[:40]}, {data.n_documents:,} documents)"}
 
 
 def _guarded(tokenizer: Tokenizer | None) -> Tokenizer | None:
