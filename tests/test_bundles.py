@@ -4,6 +4,7 @@ import dataclasses
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import twcore
-from tests.odd_models import ODD_MODELS, PHI, toy
+from tests.odd_models import CORPUS, ODD_MODELS, PHI, toy
 from twcore import TopicloomError, tables
+from twcore.analysis.reading import pasted_passage
 from twcore.annotations import from_json, merged, renamed, restored, to_json
 from twcore.examples import EXAMPLE
 from twcore.schema import Annotations, Edit, Hierarchy, TimeSlices, dense
@@ -143,3 +145,17 @@ def test_the_example_is_small_credited_and_needs_no_umap(example):
     assert example.metadata["speech"][0] == "1790-Washington-1"
     assert missing_maps(example) == []
     assert example.annotations == Annotations()
+
+
+def test_files_of_format_1_open_whole():
+    folder = Path(__file__).parent / "data" / "version_1"
+    data = twcore.load(folder / "study.loom")
+    shares = pd.read_csv(folder / "shares.csv").drop(columns="id")
+    np.testing.assert_allclose(tables.document_topics(data).drop(columns="id"), shares)
+    np.testing.assert_allclose(
+        pasted_passage(data, data.texts[2]).shares, shares.iloc[2], atol=1e-3
+    )
+    assert data.texts.tolist() == CORPUS["text"].tolist()
+    assert names(data)[1] == "Spört"
+    named = data.overlay(annotations=restored(data, (folder / "names.json").read_bytes()))
+    assert names(named) == ["Money", "Spört"]

@@ -67,8 +67,15 @@ def map_key(data: TopicData, name: str) -> str:
     return digest.hexdigest()[:32]
 
 
+def has_only_assignments(data: TopicData) -> bool:
+    """Whether nothing tells two documents of one cluster apart."""
+    return data.clustering and data.embeddings is None and data.counts is None
+
+
 @derived
 def suits_umap(data: TopicData, name: str) -> bool:
+    if name == DOCUMENTS and has_only_assignments(data):
+        return False
     distinct: set[bytes] = set()
     for vector in map_input(data, name).vectors:
         distinct.add(vector.tobytes())

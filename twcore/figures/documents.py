@@ -62,11 +62,12 @@ def colouring(data: TopicData, column: str | None, where: Filter | None = None) 
 
 @derived
 def _places(data: TopicData, _by_umap: bool) -> Array:
-    xy = base.unit_square(maps.layout(data, maps.DOCUMENTS))
-    if not data.clustering or data.embeddings is not None or data.counts is not None:
-        return xy
-    # Nothing tells a cluster's documents apart, so they are spread over a disc of its size.
+    if not maps.has_only_assignments(data):
+        return base.unit_square(maps.layout(data, maps.DOCUMENTS))
+    # Each cluster is then a disc of its size, at its topic's place on the topic map.
     topics, random = shares.document_topics(data), np.random.default_rng(0)
+    centres = np.nan_to_num(base.unit_square(maps.linear_layout(data, maps.TOPICS), 0.12), nan=0.08)
+    xy = np.vstack([centres, [np.nan, np.nan]])[topics]
     radii = 0.09 * np.sqrt(np.bincount(topics + 1)[topics + 1] / len(xy) * random.random(len(xy)))
     angles = random.uniform(0, 2 * np.pi, len(xy))
     return (xy + radii[:, None] * np.c_[np.cos(angles), np.sin(angles)]).clip(0, 1)

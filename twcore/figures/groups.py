@@ -68,7 +68,7 @@ def group_map(
     labels = dots.head(_LABEL_CANDIDATES)
     labels = labels.assign(
         text=[shortened(label, 24) for label in labels["label"]],
-        lift=np.sqrt(labels["size"]) / 2 + 9,
+        lift=2,
         reach=np.where(np.isin(codes, chosen), 120, 54)[: len(labels)],
         is_tied=True,
     )

@@ -130,7 +130,9 @@ def umap_status(view: View, name: str, chart: str) -> View:
 def layout_name(view: View, name: str) -> str:
     if name in view.data.maps:
         return "UMAP"
-    return "Classical scaling" if name == maps.TOPICS else "Linear layout (principal components)"
+    if name == maps.DOCUMENTS and maps.has_only_assignments(view.data):
+        return "Scattered around their topics, for want of texts"
+    return "Linear layout (principal components)"
 
 
 @st.fragment(run_every=1)
