@@ -28,6 +28,7 @@ SPELLINGS = {
     "semicolons.csv": TABLE.to_csv(index=False, sep=";").encode(),
     "tabs.tsv": TABLE.to_csv(index=False, sep="\t").encode(),
     "windows.CSV": CSV.replace("\n", "\r\n").encode("utf-8-sig"),
+    "commas.tsv": CSV.encode(),
     "western.csv": CSV.encode("cp1252"),
     "wide title.csv": f"Exported,by,me\n{CSV}".encode(),
     "columns.json": TABLE.to_json().encode(),

@@ -91,7 +91,8 @@ def _unlogged(table: pd.DataFrame) -> Any:
 
 
 def _sums_to_one(values: Any) -> bool:
-    return bool(np.nanmedian(np.abs(np.asarray(values).sum(axis=1) - 1)) <= ROUNDING)
+    totals = np.asarray(values).sum(axis=1)
+    return bool(2 * (np.abs(totals - 1) <= ROUNDING).sum() > np.isfinite(totals).sum())
 
 
 def _matched(topics: list[Any], documents: pd.DataFrame) -> pd.DataFrame | None:

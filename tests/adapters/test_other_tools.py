@@ -96,6 +96,12 @@ LAYOUTS = {
         TERMS.to_csv(),
         TOPICS.assign(party=CORPUS["party"].to_numpy()).to_csv(),
     ),
+    "ids last, under a total": lambda: (
+        TERMS.to_csv(),
+        pd.concat([TOPICS, TOPICS.sum().to_frame("Total").T])
+        .assign(doc=lambda t: t.index)
+        .to_csv(index=False),
+    ),
     "tidytext": lambda: (
         tidy(TERMS, "topic", "term", "beta").to_csv(),
         tidy(TOPICS, "document", "topic", "gamma").to_csv(index=False),

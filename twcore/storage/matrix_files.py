@@ -39,15 +39,27 @@ def read_matrix(content: bytes, name: str) -> pd.DataFrame | None:
     is_numbers[0] &= not _is_label_column(str(headings[0]), cells[:, 0])
     if is_numbers.sum() < max(1, (~is_numbers).sum()):
         return None
-    # Labels come before the numbers, as a running number and a name may. Text after is metadata.
-    first = int(is_numbers.argmax())
-    index = [cell.strip() for cell in cells[:, first - 1]] if first else None
     values = _floats(cells[:, is_numbers], name)
     # A row with some blanks comes from a sparse list, where a blank is 0.
     values[np.isnan(values) & ~np.isnan(values).all(axis=1, keepdims=True)] = 0
-    return pd.DataFrame(
-        values, index, [h for h, kept in zip(headings, is_numbers, strict=True) if kept]
+    columns = [heading for heading, kept in zip(headings, is_numbers, strict=True) if kept]
+    matrix = pd.DataFrame(values, _row_labels(headings, cells, is_numbers), columns)
+    return matrix.iloc[:-1] if _ends_in_a_total(matrix) else matrix
+
+
+def _row_labels(headings: list[Any], cells: np.ndarray, is_numbers: np.ndarray) -> list[str] | None:
+    """The last column before the numbers, or else one after them that is headed as labels."""
+    texts = np.flatnonzero(~is_numbers)
+    before = texts[texts < is_numbers.argmax()][::-1]
+    headed = [column for column in texts if _LABEL_HEADING.fullmatch(str(headings[column]))]
+    return next(
+        ([cell.strip() for cell in cells[:, column]] for column in [*before, *headed]), None
     )
+
+
+def _ends_in_a_total(matrix: pd.DataFrame) -> bool:
+    is_named_so = str(matrix.index[-1]).lower() in ("total", "sum")
+    return is_named_so and np.allclose(matrix.iloc[:-1].sum(), matrix.iloc[-1], rtol=0.01)
 
 
 def _is_tidy(headings: list[str]) -> bool:

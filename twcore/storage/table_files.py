@@ -50,7 +50,8 @@ def _delimited(content: bytes, name: str) -> pd.DataFrame:
     import clevercsv
 
     text = decode(content, name)
-    is_tabbed = name.lower().endswith(".tsv")
+    # One column shows no separator at all, so there the file's ending has to decide.
+    is_tabbed = name.lower().endswith(".tsv") and ("\t" in text or not re.match(r".*[,;|]", text))
     if is_tabbed and (rows_by_line := _tabbed_lines(text)) is not None:
         return _under_header(rows_by_line, name)
     sample = text[:_SNIFFED_CHARACTERS].replace("\0", "")
