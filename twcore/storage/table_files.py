@@ -151,7 +151,9 @@ def _under_header(rows: list[list[str]], name: str) -> pd.DataFrame:
                 f"Row {number} of {name} has {len(row)} cells under a header of {len(header)}. "
                 "Put quotation marks around texts that hold the separator."
             )
-    frame = pd.DataFrame(body, dtype="str").reindex(columns=range(len(header))).astype("str")
+    width = len(header)
+    body = [row if len(row) == width else [*row, *[""] * width][:width] for row in body]
+    frame = pd.DataFrame(body, columns=range(width), dtype="str")
     frame = frame.mask(frame.apply(lambda column: column.str.strip() == ""))
     frame.columns = header
     return frame.loc[:, (frame.columns != "") | frame.notna().any().to_numpy()]
