@@ -14,7 +14,6 @@ from scipy import sparse
 
 from twcore.errors import UnreadableFileError
 from twcore.schema import Array, Corpus, Kind, TopicData
-from twcore.storage import pickles
 from twcore.storage.file_sets import FileSet
 from twcore.storage.table_files import decode, lines_of
 
@@ -25,7 +24,6 @@ _FIRST_LINES = {
     "weights": rb"0\t[^\t\n]+\t" + _NUMBER + rb"\r?\n",
     "keys": rb"0\t" + _NUMBER + rb"\t\S+ ",
 }
-_MOST_FILES = 50
 
 
 @dataclass(frozen=True)
@@ -38,8 +36,7 @@ class MalletAdapter:
 
     def open(self, files: FileSet, trust: bool) -> Any:
         names: dict[str, str] = {}
-        for name in files.chosen[:_MOST_FILES]:
-            start = pickles.first_bytes(files[name])
+        for name, start in files.beginnings.items():
             role = next((r for r, first in _FIRST_LINES.items() if re.match(first, start)), None)
             if role and names.setdefault(role, name) != name:
                 raise UnreadableFileError(f"{names[role]} and {name} are from two MALLET runs.")

@@ -25,7 +25,6 @@ _BY_PARAMETER = {
     "k1": "PAModel",
     "k_g": "MGLDAModel",
 }
-_MOST_FILES = 50
 _LAYERED = ("HLDAModel", "PAModel", "HPAModel", "MGLDAModel")
 
 
@@ -33,7 +32,8 @@ class TomotopyAdapter:
     """tomotopy: LDA and its supervised, labelled, correlated and dynamic kin; live or --trust."""
 
     def open(self, files: FileSet, trust: bool) -> Any:
-        headers = {name: _HEADER.match(files[name]) for name in files.chosen[:_MOST_FILES]}
+        likely = [name for name, start in files.beginnings.items() if _HEADER.match(start)]
+        headers = {name: _HEADER.match(files[name]) for name in likely}
         file, header = next(((n, h) for n, h in headers.items() if h), ("", None))
         if header is None:
             return None

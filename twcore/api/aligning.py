@@ -34,9 +34,9 @@ def aligned(data: TopicData, corpus: Corpus) -> tuple[Corpus, Array | None]:
 
 def _by_id(wanted: pd.Series, available: pd.Series) -> Array | None:
     """None if order has to decide: the ids are in order already, or of two different schemes."""
-    absent = ~wanted.isin(available).to_numpy()
     if wanted.equals(available):
         return None
+    absent = ~wanted.isin(available).to_numpy()
     if absent.all() and len(wanted) == len(available):
         return None
     if absent.any():

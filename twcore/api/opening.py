@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import pickle
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,11 @@ from typing import Any
 from twcore import registry
 from twcore.errors import UnreadableFileError
 from twcore.schema import TopicData
-from twcore.storage import bundle, file_sets, pickles
+from twcore.storage import bundle, file_sets
 from twcore.storage.file_sets import FileSet
 from twcore.storage.records import describe, members
 
-_MOST_LOOSE_FILES = 50
+_MOST_MEMBERS = 50
 
 
 def open_model(model: Any, trust: bool = False) -> TopicData:
@@ -37,7 +38,7 @@ def open_model(model: Any, trust: bool = False) -> TopicData:
 
 def _read(model: Any, description: str) -> TopicData:
     """A model may have been saved in a list or a dict, beside results of its own."""
-    return registry.read([model, *members(model)[:_MOST_LOOSE_FILES]], description)
+    return registry.read([model, *members(model)[:_MOST_MEMBERS]], description)
 
 
 def _pickled(files: FileSet, trust: bool) -> Any:
@@ -45,7 +46,8 @@ def _pickled(files: FileSet, trust: bool) -> Any:
     if files.main is not None:
         names = [files.main]
     else:
-        names = [n for n in list(files)[:_MOST_LOOSE_FILES] if pickles.looks_pickled(files[n])]
+        # Every pickle since Python 3 starts with its protocol.
+        names = [n for n, start in files.beginnings.items() if start.startswith(pickle.PROTO)]
     if not names:
         raise UnreadableFileError(
             f"Found no model among {', '.join(list(files)[:8])}. docs/models.md lists the files "

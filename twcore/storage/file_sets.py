@@ -8,7 +8,7 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -17,6 +17,7 @@ from twcore.storage import pickles
 from twcore.storage.files import read_bytes
 
 MAX_FILES = 200_000
+_SNIFFED_FILES = 50
 _CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
 
 
@@ -48,6 +49,14 @@ class FileSet(Mapping[str, bytes]):
         """The files that the user meant."""
         return list(self) if self.main is None else [self.main]
 
+    @cached_property
+    def beginnings(self) -> dict[str, bytes]:
+        """How each of the first chosen files starts once unpacked, to tell its format by.
+
+        Every adapter asks, and a model's file can be large, so each is read for this only once.
+        """
+        return {name: pickles.first_bytes(self[name]) for name in self.chosen[:_SNIFFED_FILES]}
+
     def unpacked(self, name: str) -> bytes:
         """The content without any gzip, bzip2, xz or zlib around it."""
         try:
@@ -62,7 +71,7 @@ class FileSet(Mapping[str, bytes]):
         return self._objects[name]
 
 
-def from_path(path: Path, limit: int = pickles.MAX_UNPACKED_BYTES) -> FileSet:
+def from_path(path: Path) -> FileSet:
     """A folder's files, a zip's, or one file with any beside it whose names start like its own."""
     if path.is_dir():
         found = (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
@@ -70,15 +79,15 @@ def from_path(path: Path, limit: int = pickles.MAX_UNPACKED_BYTES) -> FileSet:
         for file in found:
             readers[file.relative_to(path).as_posix()] = partial(read_bytes, file)
             _check_count(len(readers), path.name)
-        return FileSet(path.resolve().name, _tidy(readers, path.name), None, path, limit)
+        return FileSet(path.resolve().name, _tidy(readers, path.name), None, path)
     if not path.exists():
         raise UnreadableFileError(f"Cannot read {path}: there is no such file or folder.")
     if path.suffix.lower() == ".zip":
-        return _from_zip(path.name, read_bytes(path), limit)
+        return _from_zip(path.name, read_bytes(path), pickles.MAX_UNPACKED_BYTES)
     stem = path.name.removesuffix(".gz").removesuffix(".bz2")
     beside = [file for file in path.parent.iterdir() if file.name.startswith(f"{stem}.")]
     readers = {file.name: partial(read_bytes, file) for file in [path, *beside]}
-    return FileSet(path.stem, readers, path.name, path, limit)
+    return FileSet(path.stem, readers, path.name, path)
 
 
 def from_contents(

@@ -63,11 +63,6 @@ def first_bytes(content: bytes) -> bytes:
         return b""
 
 
-def looks_pickled(content: bytes) -> bool:
-    """Whether the bytes start as any pickle since Python 3 does."""
-    return first_bytes(content).startswith(pickle.PROTO)
-
-
 def _unpacker(content: bytes) -> Callable[[int], bytes] | None:
     stream = io.BytesIO(content)
     if content.startswith(b"\x1f\x8b"):

@@ -99,7 +99,7 @@ def _saving(view: View) -> None:
     where = (
         "on this computer" if models.is_local() else "in this browser, and no one else sees them"
     )
-    st.caption(f"Names are kept as you type them, {where}.")
+    st.caption(f"Each name is kept once you enter it, {where}.")
 
     st.download_button(
         "Download the names",

@@ -6,19 +6,18 @@ import re
 from typing import Any
 
 from twcore.errors import UnreadableFileError
-from twcore.storage import pickles
 from twcore.storage.array_files import read_npy, read_npz
 from twcore.storage.file_sets import FileSet
 from twcore.storage.records import Record, attributes, is_a
 
 _COMPANION = re.compile(r"\.(state|id2word|projection)(\.gz|\.bz2)?$|\.np[yz]$")
 _COMPRESSED = re.compile(r"\.(gz|bz2)$")
-_MOST_FILES, _DEEPEST = 50, 4
+_DEEPEST = 4
 
 
 def assemble(files: FileSet) -> list[Record] | None:
     """The Gensim objects among the files, whole; None if there are none."""
-    names = [name for name in files.chosen[:_MOST_FILES] if _is_gensims(files, name)]
+    names = [name for name in files.beginnings if _is_gensims(files, name)]
     mains = [name for name in names if not _COMPANION.search(name)]
     if names and not mains:
         main = _COMPANION.sub("", names[0])
@@ -27,7 +26,7 @@ def assemble(files: FileSet) -> list[Record] | None:
 
 
 def _is_gensims(files: FileSet, name: str) -> bool:
-    starts_so = re.match(rb"(?s).{0,16}gensim\.", pickles.first_bytes(files[name]))
+    starts_so = re.match(rb"(?s).{0,16}gensim\.", files.beginnings[name])
     return starts_so is not None and is_a(files.pickled(name), "gensim")
 
 
