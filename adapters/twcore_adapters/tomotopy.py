@@ -110,11 +110,24 @@ def _counts(documents: list[Any], terms: int) -> Matrix:
 
 def _periods(model: Any, ids: Array) -> dict[str, Any]:
     periods, topics = range(model.num_timepoints), ids.tolist()
-    slices = np.array(
-        [[model.get_topic_word_dist(k, timepoint=t) for k in topics] for t in periods]
-    )
-    sizes = np.asarray(model.get_count_by_topics()) + 1e-9
-    return {"topic_term": np.einsum("tk,tkv->kv", sizes, slices), "time_slices": TimeSlices(slices)}
+    sizes = np.asarray(model.get_count_by_topics())
+    slices = np.array([[_period_words(model, t, k, sizes[t, k]) for k in topics] for t in periods])
+    weights = np.einsum("tk,tkv->kv", sizes + 1e-9, slices)
+    return {"topic_term": weights, "time_slices": TimeSlices(slices)}
+
+
+def _period_words(model: Any, period: int, topic: int, size: int) -> Array:
+    """The library's distribution, without the rounding that differs from call to call.
+
+    That rounding would change the model's fingerprint, and so lose its names. The distribution is
+    the mean of a softmax of stored logits and of whole counts, which both give the same each time.
+    """
+    given = np.asarray(model.get_topic_word_dist(topic, timepoint=period), dtype=np.float64)
+    logits = np.asarray(model.get_phi(period, topic), dtype=np.float64)
+    smooth = np.exp(logits - logits.max())
+    smooth /= smooth.sum()
+    rebuilt = (smooth + np.round((2 * given - smooth) * size) / max(size, 1)) / 2
+    return rebuilt if np.allclose(rebuilt, given, rtol=1e-5, atol=0) else given
 
 
 def _inference(model: Any, vocab: tuple[str, ...], ids: Array) -> Callable[[Batch], Array]:
