@@ -5,7 +5,8 @@ import streamlit as st
 from twcore import figures
 from twcore.analysis import maps, words
 from twcore.analysis.terms import leading_term
-from twcore.ui import charts, markup, panels, shell, word_search
+from twcore.annotations import with_hidden_words
+from twcore.ui import annotating, charts, markup, panels, shell, word_search
 from twcore.ui.markup import plain
 
 NEIGHBOURS = 15
@@ -35,7 +36,14 @@ with left, st.card("Word map") as card:
     )
 
 with right:
-    with st.card("Words", height="content"):
+    with st.card("Words", height="content") as card:
+        is_hidden = data.annotations.hidden.words.issuperset(terms)
+        card.header_extras.button(
+            "Show in lists again" if is_hidden else "Hide from lists",
+            type="tertiary",
+            disabled=not view.place.words,
+            on_click=lambda: annotating.edit(data, with_hidden_words, terms, not is_hidden),
+        )
         word_search.draw(view)
     with st.card(f"Topics of {plain(', '.join(terms))}", height="content"):
         bars = figures.word_topics.parts(data, terms, neighbours=neighbours, where=view.where)

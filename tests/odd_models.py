@@ -76,5 +76,8 @@ ODD_MODELS = {
     "one group": lambda: toy(corpus=CORPUS.assign(kind="all")),
     "no corpus": lambda: toy(corpus=None),
     "no documents": lambda: toy(corpus=None, document_topic=None),
+    "tidied": lambda: twcore.annotate(
+        toy(), merge=[0, 3], junk=2, hide_words="laser", stars="007", notes={0: MARKUP}
+    ),
     "markup": with_markup,
 }

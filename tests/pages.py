@@ -7,10 +7,22 @@ from streamlit.testing.v1 import AppTest
 from twcore.ui import map_jobs, models
 from twcore.ui.server import app_script
 
-CHARTS = {"topics": 3, "words": 2, "documents": 2, "groups": 4}
+CHARTS = {
+    "topics": 3,
+    "words": 2,
+    "documents": 2,
+    "groups": 4,
+    "matrix": 1,
+    "pair": 2,
+    "hierarchy": 2,
+    "diagnostics": 2,
+    "quiz": 0,
+    "annotations": 0,
+}
 
 
-def open_page(data, page, **link):
+def tour(data, pages, **link):
+    """One visitor goes from page to page."""
     served = {"m": models.OpenModel(data, is_warm=True)}
     # No UMAP process is started: the pages stay on their linear layouts.
     with (
@@ -18,15 +30,25 @@ def open_page(data, page, **link):
         mock.patch.object(map_jobs.MAKER, "_enqueue"),
     ):
         app = AppTest.from_file(app_script(), default_timeout=60)
-        app.query_params.update(link)
+        app.query_params.update({"topic": str(data.topic_ids[-1])} | link)
         app.run()
-        if page != "topics":
-            app.switch_page(f"pages/{page}.py").run()
-    assert not app.exception
-    assert not app.error
+        for page in pages:
+            if page != "topics":
+                app.switch_page(f"pages/{page}.py").run()
+            assert not app.exception, page
+            assert not app.error, page
+            yield page, app
+
+
+def open_page(data, page, **link):
+    [(_, app)] = tour(data, [page], **link)
     return app
 
 
+def said(elements):
+    return " ".join(element.value for element in elements).replace("\\", "")
+
+
 def assert_every_page_draws(data):
-    for page, charts in CHARTS.items():
-        assert len(open_page(data, page).get("vega_lite_chart")) >= charts
+    for page, app in tour(data, CHARTS):
+        assert len(app.get("vega_lite_chart")) >= CHARTS[page], (page, said(app.info))

@@ -16,7 +16,7 @@ import twcore
 from tests.odd_models import CORPUS, ODD_MODELS, PHI, toy
 from twcore import TopicloomError, tables
 from twcore.analysis.reading import pasted_passage
-from twcore.annotations import from_json, merged, renamed, restored, to_json
+from twcore.annotations import from_json, merged, restored, to_json, with_names
 from twcore.examples import EXAMPLE
 from twcore.schema import Annotations, Edit, Hierarchy, TimeSlices, dense
 from twcore.storage import bundle, local_store
@@ -97,7 +97,9 @@ def test_stored_names_reach_the_same_model_with_any_corpus(tmp_path):
     with ThreadPoolExecutor(4) as tabs:
         for topic in range(4):
             tabs.submit(
-                local_store.add_annotations, data.fingerprint, renamed(data, {topic: f"n{topic}"})
+                local_store.add_annotations,
+                data.fingerprint,
+                with_names(data, {topic: f"n{topic}"}),
             )
     assert names(toy()) == names(twcore.load(tmp_path / "a.loom")) == ["n0", "n1", "n2", "n3"]
 
@@ -108,7 +110,7 @@ def test_a_damaged_store_is_reported_and_left_alone():
     path.parent.mkdir(parents=True)
     path.write_text("{half")
     with pytest.raises(TopicloomError, match="Repair or move"):
-        local_store.add_annotations(data.fingerprint, renamed(data, {0: "a"}))
+        local_store.add_annotations(data.fingerprint, with_names(data, {0: "a"}))
     assert path.read_text() == "{half"
 
 
@@ -122,12 +124,13 @@ def test_a_reset_outlasts_the_older_name_and_a_restore_outlasts_both():
     assert names(reset.overlay(annotations=restored(reset, file)))[2] == "Music"
     with pytest.raises(TopicloomError, match="another model"):
         restored(toy(topic_term=PHI[::-1]), file)
-    with pytest.raises(TopicloomError, match="not a file of topic names"):
+    with pytest.raises(TopicloomError, match="not a file of annotations"):
         restored(toy(), b"\xff[1]")
 
 
 EDITS = st.builds(Edit, st.sampled_from([1.0, 2.5, 1.8e9]), st.text(max_size=5))
-VERSIONS = st.builds(Annotations, st.dictionaries(st.integers(-1, 3), EDITS))
+BY_TOPIC = st.dictionaries(st.sampled_from(["-1", "0", "2+3"]), EDITS)
+VERSIONS = st.builds(Annotations, *[BY_TOPIC] * 4, st.dictionaries(st.text(max_size=2), EDITS))
 
 
 @given(VERSIONS, VERSIONS, VERSIONS)
@@ -159,3 +162,18 @@ def test_files_of_format_1_open_whole():
     assert names(data)[1] == "Spört"
     named = data.overlay(annotations=restored(data, (folder / "names.json").read_bytes()))
     assert names(named) == ["Money", "Spört"]
+
+
+def test_files_of_format_2_open_whole():
+    folder = Path(__file__).parent / "data" / "version_2"
+    stored = twcore.load(folder / "study.loom")
+    bare = stored.overlay(annotations=Annotations())
+    content = (folder / "annotations.json").read_bytes()
+    for data in (stored, bare.overlay(annotations=restored(bare, content))):
+        assert tables.topics(data)[["members", "name", "note"]].to_numpy().tolist() == [
+            ["0+3", "Work", ""],
+            ["1", "soccer, dollar", "Spört"],
+        ]
+        assert tables.documents(data)["starred"].tolist() == [True, False, False, False, False]
+        assert tables.quiz(data)[["participant", "correct"]].to_numpy().tolist() == [["A", True]]
+        assert data.subtopics.words == (("soccer",), ("dollar",))

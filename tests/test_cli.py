@@ -39,7 +39,7 @@ def test_from_a_pickle_and_a_csv_to_the_librarys_numbers(run, pipelines, sample,
 
 
 def test_the_command_offers_every_table():
-    assert list(cli._TABLE_OPTIONS) == list(twcore.tables.TABLES)
+    assert cli._TABLE_OPTIONS.keys() == twcore.tables.TABLES.keys()
 
 
 @pytest.mark.parametrize(

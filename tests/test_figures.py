@@ -13,24 +13,25 @@ from twcore.figures.packing import Canvas
 from twcore.figures.point_map import Box
 
 ARGUMENTS = {
-    "topic_map": [],
     "term_bars": [3],
     "topic_cloud": [3],
     "word_map": [["tax"]],
     "word_topics": [["tax"]],
-    "document_map": [],
     "document_topics": ["1790-Washington-1-1"],
     "document_timeline": ["1790-Washington-1-1"],
     "group_map": ["president"],
     "group_topics": ["party", "Whig"],
     "group_cloud": ["party", "Whig"],
     "group_heat_map": ["party"],
+    "topic_pair": [3, 5],
+    "concept_compass": [3, 5],
 }
 
 
 @pytest.mark.parametrize("name", figures.__all__)
 def test_every_figure_is_valid_vega_lite_with_data(name, example):
-    spec = getattr(figures, name)(example, *ARGUMENTS[name]).to_dict(validate=True)
+    data = ODD_MODELS["clusters"]() if name == "outlier_topics" else example
+    spec = getattr(figures, name)(data, *ARGUMENTS.get(name, [])).to_dict(validate=True)
     assert any(spec["datasets"].values())
 
 
@@ -51,8 +52,8 @@ def test_circle_area_follows_importance_under_a_filter(example):
 def test_term_bars_by_hand():
     rows = figures.term_bars.parts(toy(), 3).datasets["rows"]
     assert rows["label"].tolist() == ["dollar", "recession", "computer"]
-    assert rows["value"].tolist() == pytest.approx([0.3, 0.24, 0.06])
-    assert rows["reference"].tolist() == pytest.approx([0.34, 0.24, 0.1125])
+    assert rows["value"].tolist() == pytest.approx(20 * np.array([0.3, 0.24, 0.06]))  # tokens
+    assert rows["reference"].tolist() == pytest.approx(20 * np.array([0.34, 0.24, 0.1125]))
 
 
 @pytest.mark.parametrize("name", ODD_MODELS)
@@ -60,7 +61,29 @@ def test_every_topic_has_a_finite_place_of_its_own(name):
     data = ODD_MODELS[name]()
     places = figures.topic_map.parts(data).datasets["circles"][["x", "y"]]
     assert np.isfinite(places).all(axis=None)
-    assert len(places.drop_duplicates()) == data.n_topics
+    assert len(places.drop_duplicates()) == len(twcore.tables.topics(data))
+
+
+def test_a_term_sizes_the_circles_by_its_distribution():
+    circles = figures.topic_map.parts(toy(), term="dollar").datasets["circles"].sort_values("row")
+    areas = circles["radius"] ** 2
+    assert (areas / areas.sum()).tolist() == pytest.approx(np.array([0, 0.03, 0.01, 0.3]) / 0.34)
+
+
+def test_the_matrix_has_area_by_weight_and_terms_down_the_diagonal(example):
+    cells = figures.term_matrix.parts(toy()).datasets["cells"].set_index("target")["size"]
+    assert len(cells) == np.count_nonzero(toy().topic_term)
+    assert cells["topic=0&term=laser"] / cells["topic=2&term=piano"] == pytest.approx(0.55 / 0.9)
+    cells = figures.term_matrix.parts(example).datasets["cells"]
+    assert cells.loc[cells.groupby("y")["size"].idxmax(), "x"].is_monotonic_increasing
+
+
+def test_the_compass_places_words_by_their_loadings():
+    data = ODD_MODELS["signed"]()
+    parts = figures.concept_compass.parts(data, 1, 3).datasets
+    low, high = parts["ends"].to_numpy()
+    places = parts["dots"].set_index("label").loc[list(data.vocab), ["x", "y"]]
+    np.testing.assert_allclose(low + places * (high - low), data.topic_term[[1, 3]].T, atol=1e-12)
 
 
 def test_zooming_in_labels_rarer_words(example):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.odd_models import CORPUS, ODD_MODELS, toy
-from tests.pages import CHARTS, open_page
+from tests.pages import CHARTS, open_page, said, tour
 from twcore.ui import place
 
 # What a page must say instead, when the model lacks what it needs.
@@ -19,23 +19,30 @@ LACKING = {
     ("one group", "groups"): "nothing to compare",
     ("no weight at all", "groups"): "has a topic",
     ("no weight at all", "documents"): "unassigned",
+    ("one topic", "pair"): "no second topic",
+    ("one topic", "diagnostics"): "two topics or more",
+    ("no documents", "diagnostics"): "without documents",
+    ("no corpus", "diagnostics"): "Add the corpus's texts",
+    ("no texts", "diagnostics"): "Add the corpus's texts",
+    ("assignments alone", "diagnostics"): "never occur together",
 }
 
 
-def said(elements):
-    return " ".join(element.value for element in elements).replace("\\", "")
-
-
-@pytest.mark.parametrize("page", CHARTS)
 @pytest.mark.parametrize("name", ODD_MODELS)
-def test_every_page_draws_or_says_what_it_lacks(name, page):
+def test_every_page_draws_or_says_what_it_lacks(name):
     data = ODD_MODELS[name]()
-    for topic in data.topic_ids[[0, len(data.topic_ids) // 2]]:
-        app = open_page(data, page, topic=str(topic))
-        if (name, page) in LACKING:
-            assert LACKING[name, page] in said(app.info)
-        else:
-            assert len(app.get("vega_lite_chart")) >= CHARTS[page]
+    assert len(open_page(data, "topics", topic="").get("vega_lite_chart")) == 2
+    for topic in set(data.topic_ids[[0, len(data.topic_ids) // 2]]):
+        for page, app in tour(data, CHARTS, topic=str(topic), term="dollar"):
+            if (name, page) in LACKING:
+                assert LACKING[name, page] in said(app.info), page
+            else:
+                assert len(app.get("vega_lite_chart")) >= CHARTS[page], (page, said(app.info))
+
+
+def test_a_link_cannot_annotate():
+    app = open_page(toy(), "annotations", junk="1", star="0", merge=["0", "2"])
+    assert "There are none yet" in said(app.info)
 
 
 def test_a_link_to_what_is_not_there_says_so():
@@ -49,7 +56,13 @@ def test_a_link_to_what_is_not_there_says_so():
     st.builds(
         place.Place,
         model=st.just("m"),
-        topic=st.sampled_from([-1, 5, 46, 52]),
+        topic=st.sampled_from([None, -1, 5, 46, 52]),
+        term=st.sampled_from([None, "ball"]),
+        relevance=st.floats(0, 1),
+        ranking=st.sampled_from(["relevance", "frex"]),
+        other=st.sampled_from([None, 5]),
+        branch=st.sampled_from([(), (5,), (52, 46)]),
+        themes=st.none() | st.integers(1, 3),
         words=st.sampled_from([(), ("piano", "ball")]),
         document=st.none() | st.integers(0, 4),
         by=st.just("kind"),

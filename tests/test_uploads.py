@@ -25,7 +25,7 @@ from tests.canary import Canary
 from tests.odd_models import toy
 from twcore import TopicloomError
 from twcore.analysis import reading
-from twcore.annotations import renamed
+from twcore.annotations import with_names
 from twcore.api.opening import open_model
 from twcore.storage import bundle, file_sets, local_store
 from twcore.ui.uploads import child, shelf
@@ -133,7 +133,7 @@ def test_any_damage_gives_a_model_or_our_error(gensim_files, source):
 
 def test_the_child_gives_what_prepare_gives_without_the_servers_names(pipelines, prepared, sample):
     own = prepared["nmf"]
-    local_store.add_annotations(own.fingerprint, renamed(own, {0: "The owner's"}))
+    local_store.add_annotations(own.fingerprint, with_names(own, {0: "The owner's"}))
     corpus = {"../../corpus.csv": sample.to_csv(index=False, sep=";").encode()}
     data = convert({"/etc/m.pkl": pickle.dumps(pipelines["nmf"])}, corpus)
     np.testing.assert_array_equal(data.document_topic, own.document_topic)

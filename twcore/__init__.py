@@ -7,7 +7,7 @@ from twcore.errors import TopicloomError, TopicloomWarning
 
 if TYPE_CHECKING:
     from twcore import figures, tables
-    from twcore.api import from_matrices, load, prepare, rename, save, with_maps
+    from twcore.api import annotate, from_matrices, load, prepare, rename, save, undo, with_maps
     from twcore.schema import Filter, Kind, TopicData
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "TopicData",
     "TopicloomError",
     "TopicloomWarning",
+    "annotate",
     "figures",
     "from_matrices",
     "load",
@@ -23,6 +24,7 @@ __all__ = [
     "rename",
     "save",
     "tables",
+    "undo",
     "with_maps",
 ]
 

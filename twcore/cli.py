@@ -8,7 +8,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import twcore
 from twcore.errors import TopicloomError, TopicloomWarning
@@ -19,11 +19,28 @@ if TYPE_CHECKING:
 # The keyword options of each function in twcore.tables.
 _TABLE_OPTIONS = {
     "topics": ("where",),
-    "terms": ("top", "relevance"),
+    "terms": ("top", "relevance", "ranking"),
+    "saliency": ("top", "where"),
     "documents": ("where",),
     "document-topics": ("raw", "where"),
     "groups": ("by", "where"),
+    "diagnostics": (),
+    "outliers": ("where",),
+    "themes": ("count", "where"),
+    "annotations": (),
+    "quiz": (),
 }
+# An option that is not given keeps the function's default.
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "top": {"type": int, "metavar": "N", "help": "how many terms"},
+    "relevance": {"type": float, "metavar": "LAMBDA", "help": "0 to 1"},
+    "ranking": {"choices": ["relevance", "frex", "library"], "help": "default: relevance"},
+    "raw": {"action": "store_true", "help": "the model's own numbers"},
+    "by": {"required": True, "metavar": "COLUMN", "help": "a metadata column"},
+    "count": {"type": int, "metavar": "N", "help": "how many themes"},
+    "where": {"nargs": "+", "metavar": ("COLUMN", "GROUP"), "help": "keep these groups only"},
+}
+_OF_SHARES = ("topics", "document-topics", "groups", "diagnostics", "themes")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -87,20 +104,9 @@ def _add_model_options(command: argparse.ArgumentParser) -> None:
 
 def _add_table_options(command: argparse.ArgumentParser, wanted: Sequence[str]) -> None:
     command.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: CSV, printed")
-    if "top" in wanted:
-        command.add_argument("--top", type=int, default=10, metavar="N", help="terms per topic")
-    if "relevance" in wanted:
-        command.add_argument(
-            "--relevance", type=float, default=1.0, metavar="LAMBDA", help="0 to 1"
-        )
-    if "raw" in wanted:
-        command.add_argument("--raw", action="store_true", help="the model's own numbers")
-    if "by" in wanted:
-        command.add_argument("--by", required=True, metavar="COLUMN", help="a metadata column")
-    if "where" in wanted:
-        command.add_argument(
-            "--where", nargs="+", metavar=("COLUMN", "GROUP"), help="keep these groups only"
-        )
+    for name in wanted:
+        flag = "--" + name.replace("_", "-")
+        command.add_argument(flag, default=argparse.SUPPRESS, **_OPTIONS[name])
 
 
 def _open(model: str, options: argparse.Namespace) -> TopicData:
@@ -136,14 +142,19 @@ def _prepare(options: argparse.Namespace) -> None:
 
 
 def _table(options: argparse.Namespace) -> None:
+    from twcore.analysis.hiding import denominator_note
+    from twcore.analysis.merging import with_merges
     from twcore.export.table_files import write_table, write_text
 
-    chosen = {name: getattr(options, name) for name in _TABLE_OPTIONS[options.name]}
+    chosen = {n: getattr(options, n) for n in _TABLE_OPTIONS[options.name] if n in options}
     if where := chosen.get("where"):
         if len(where) < 2:
             raise TopicloomError("--where takes a column and then the groups to keep.")
         chosen["where"] = twcore.Filter(where[0], where[1:])
-    table = twcore.tables.TABLES[options.name](twcore.load(options.bundle), **chosen)
+    data = with_merges(twcore.load(options.bundle))
+    table = twcore.tables.TABLES[options.name](data, **chosen)
+    if options.name in _OF_SHARES and (note := denominator_note(data, chosen.get("where"))):
+        _say(note)
     if options.output is None:
         write_text(table, sys.stdout.buffer)
         sys.stdout.flush()

@@ -3,62 +3,90 @@
 ``where`` keeps some documents only, as the sidebar does: ``Filter("party", ["Whig"])``.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from twcore.analysis import maps, shares
+from twcore.analysis import hierarchy, intrusion, maps, shares
+from twcore.analysis.diagnostics import diagnostics_table
 from twcore.analysis.documents import corpus_of
 from twcore.analysis.groups import group_table
+from twcore.analysis.hiding import is_shown, shown_topics
+from twcore.analysis.ledger import ledger
+from twcore.analysis.merging import after_merges
+from twcore.analysis.outliers import nearest_topics
+from twcore.analysis.saliency import saliency_table
 from twcore.analysis.selection import selected
-from twcore.analysis.terms import term_table
+from twcore.analysis.terms import RELEVANCE, term_table
 from twcore.analysis.topics import topic_table
+from twcore.annotations import starred_rows
 from twcore.errors import MissingInputError, TopicloomError
-from twcore.schema import Filter, TopicData, dense
+from twcore.schema import Array, Filter, TopicData, dense
 
 
+@after_merges
 def topics(data: TopicData, *, where: Filter | None = None) -> pd.DataFrame:
-    """Each topic's name, importance, share, number of documents and top words."""
+    """Each topic's name, importance, share, number of documents, top words and note."""
     return topic_table(data, where)
 
 
-def terms(data: TopicData, *, top: int = 10, relevance: float = 1.0) -> pd.DataFrame:
-    """Each topic's top terms with their weights, ranked by relevance."""
-    if top < 1:
-        raise TopicloomError(f"The number of terms must be at least 1, not {top}.")
+@after_merges
+def terms(
+    data: TopicData, *, top: int = 10, relevance: float = 1.0, ranking: str = RELEVANCE
+) -> pd.DataFrame:
+    """Each topic's top terms with their weights, by "relevance", "frex" or the "library"."""
+    _check_top(top)
     parts = [
-        term_table(data, row, top, relevance).assign(topic=topic)
-        for row, topic in enumerate(data.topic_ids)
+        term_table(data, row, top, relevance, ranking=ranking).assign(topic=data.topic_ids[row])
+        for row in shown_topics(data)
     ]
     columns = ["topic", "rank", "term", "weight"] + ["pole"] * data.signed_terms
     return pd.concat(parts, ignore_index=True)[columns]
 
 
+@after_merges
+def saliency(data: TopicData, *, top: int = 30, where: Filter | None = None) -> pd.DataFrame:
+    """The terms that best tell the topics apart."""
+    _check_top(top)
+    return saliency_table(data, top, where)
+
+
+def _check_top(top: int) -> None:
+    if top < 1:
+        raise TopicloomError(f"The number of terms must be at least 1, not {top}.")
+
+
+def _topic_ids(data: TopicData, rows: Array) -> pd.arrays.IntegerArray:
+    return pd.arrays.IntegerArray(data.topic_ids[rows].astype(np.int64), rows == shares.NO_TOPIC)
+
+
+@after_merges
 def documents(data: TopicData, *, where: Filter | None = None) -> pd.DataFrame:
     """Each document's id, topic, place on the UMAP map and metadata, in corpus order."""
     rows = shares.document_topics(data)
-    topic = pd.array(data.topic_ids[rows], dtype="Int64")
-    topic[rows == shares.NO_TOPIC] = pd.NA
-    table = {"id": corpus_of(data).ids, "topic": topic}
+    table = {"id": corpus_of(data).ids, "topic": _topic_ids(data, rows)}
+    if not is_shown(data).all():
+        table["junk"] = np.r_[~is_shown(data), False][rows]
+    if starred := list(starred_rows(data)):
+        table["starred"] = np.isin(np.arange(len(rows)), starred)
     if maps.DOCUMENTS in data.maps:
         table["x"], table["y"] = data.maps[maps.DOCUMENTS].T
+    own = {*table, "x", "y"}
     for name in data.metadata:
         heading = name
-        while heading in ("id", "topic", "x", "y") or (
-            heading != name and heading in data.metadata
-        ):
+        while heading in own or (heading != name and heading in data.metadata):
             heading += " (metadata)"
         table[heading] = data.metadata[name]
     return _kept(data, pd.DataFrame(table), where)
 
 
+@after_merges
 def document_topics(
     data: TopicData, *, raw: bool = False, where: Filter | None = None
 ) -> pd.DataFrame:
     """Each document's share of each topic, empty if it is unassigned; or the raw numbers."""
+    data = data.original if raw else data
     if not raw:
         values = np.where(shares.included(data, None)[:, None], shares.theta(data), np.nan)
     elif data.document_topic is None:
@@ -66,14 +94,49 @@ def document_topics(
         raise MissingInputError("This model stores assignments only, so it has no raw numbers.")
     else:
         values = dense(data.document_topic)
-    table = pd.DataFrame(values, columns=data.topic_ids.tolist())
+    rows = np.arange(data.n_topics) if raw else shown_topics(data)
+    table = pd.DataFrame(values[:, rows], columns=data.topic_ids[rows].tolist())
     table.insert(0, "id", corpus_of(data).ids)
     return _kept(data, table, where)
 
 
+@after_merges
 def groups(data: TopicData, *, by: str, where: Filter | None = None) -> pd.DataFrame:
     """For each group of a metadata column and each topic: documents, summed and mean share."""
     return group_table(data, by, where)
+
+
+@after_merges
+def diagnostics(data: TopicData) -> pd.DataFrame:
+    """Each topic's coherence, exclusivity, size and dominance, and any doubts in plain words."""
+    return diagnostics_table(data)
+
+
+@after_merges
+def outliers(data: TopicData, *, where: Filter | None = None) -> pd.DataFrame:
+    """Each outlier of a clustering model, with the topic that it is nearest to."""
+    found = nearest_topics(data, where)
+    ids = corpus_of(data).ids.iloc[found["document"]].reset_index(drop=True)
+    nearest = _topic_ids(data, found["row"].to_numpy())
+    return pd.DataFrame({"id": ids, "nearest_topic": nearest, "affinity": found["affinity"]})
+
+
+@after_merges
+def themes(
+    data: TopicData, *, count: int | None = None, where: Filter | None = None
+) -> pd.DataFrame:
+    """The tree of the topics, cut into ``count`` branches."""
+    return hierarchy.theme_table(data, hierarchy.themes(data, count), where)
+
+
+def annotations(data: TopicData) -> pd.DataFrame:
+    """Every name, note, junk mark, merge, hidden word and star, oldest first."""
+    return ledger(data).drop(columns="key")
+
+
+def quiz(data: TopicData) -> pd.DataFrame:
+    """Every answer in the word-intrusion quiz."""
+    return intrusion.answer_table(data)
 
 
 def _kept(data: TopicData, table: pd.DataFrame, where: Filter | None) -> pd.DataFrame:
@@ -86,4 +149,10 @@ TABLES: dict[str, Callable[..., pd.DataFrame]] = {
     "documents": documents,
     "document-topics": document_topics,
     "groups": groups,
+    "saliency": saliency,
+    "diagnostics": diagnostics,
+    "outliers": outliers,
+    "themes": themes,
+    "annotations": annotations,
+    "quiz": quiz,
 }

@@ -148,3 +148,17 @@ def test_topicwizards_topic_data(pipelines, prepared, texts, tmp_path):
     mended = twcore.prepare(fields | {"document_topic_matrix": np.full((600, 6), 1 / 6)})
     assert "is not used" in mended.notes[0]
     assert len(set(assigned(mended))) == 6
+
+
+def test_its_own_tree_and_subtopics_are_shown(fit, sample, tmp_path):
+    model, _ = fit("keynmf")
+    model.hierarchy[1].divide(n_subtopics=3)
+    model.to_disk(tmp_path / "m")
+    twcore.save(twcore.prepare(tmp_path / "m", sample), tmp_path / "m.loom")
+    boxes = twcore.figures.icicle.parts(twcore.load(tmp_path / "m.loom")).datasets["boxes"]
+    for label, child in zip(boxes["label"].tail(3), model.hierarchy[1].children, strict=True):
+        assert label.startswith(f"1.{child.path[-1]} · {child.get_words()[0][0]}")
+    model, _ = fit("clustering")
+    data = twcore.prepare(model, sample)
+    assert_every_page_draws(data)
+    assert len(tables.themes(data, count=2)) == 2

@@ -7,11 +7,12 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from scripts.browser import chart, settle
+from twcore.ui.shell import SECTIONS
 
 
 def visit(page, url):
     page.goto(url)
-    page.wait_for_url(re.compile("topic="))
+    page.wait_for_url(re.compile("model="))
     settle(page)
 
 
@@ -21,7 +22,10 @@ def link(page):
 
 
 def go_to(page, title):
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    section = next(name for name, titles in SECTIONS.items() if title in titles.values())
+    if section:
+        page.get_by_test_id("stTopNavSection").filter(has_text=section).first.click()
+    page.get_by_role("link", name=title, exact=True).first.click()
     expect(page).to_have_title(f"{title} · Topicloom")
     settle(page)
 

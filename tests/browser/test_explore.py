@@ -43,7 +43,7 @@ def test_topics(page, url, example):
     select(page, "topic", "8 · ")
     first = part(page, "topic-documents").locator("details").first
     first.locator(".excerpt").click()
-    row = example.corpus.ids.tolist().index(first.get_by_role("button").inner_text())
+    row = example.corpus.ids.tolist().index(first.get_by_role("button").first.inner_text())
     expect(first.locator(".text")).to_have_text(example.texts[row])
     page.get_by_test_id("stPopoverButton").filter(has_text="Terms").click()
     page.get_by_label("Number of terms").fill("33")

@@ -54,7 +54,7 @@ def test_visitors_see_neither_each_other_nor_the_servers_names(visitor, home, ex
         expect(mark(other, "topic-map", "3 · world")).to_be_visible()
 
         one.get_by_role("button", name="Save and restore").click()
-        for label, file in [("the names", "names.json"), ("a bundle", "mine.loom")]:
+        for label, file in [("the annotations", "names.json"), ("a bundle", "mine.loom")]:
             with one.expect_download() as download:
                 one.get_by_role("button", name=f"Download {label}").click()
             download.value.save_as(tmp_path / file)

@@ -23,6 +23,13 @@ def unit_rows(vectors: Array) -> Array:
     return ratio(vectors, np.linalg.norm(vectors, axis=-1, keepdims=True))
 
 
+def x_log_x(values: Array) -> Array:
+    """x·log₂x, and 0 at 0."""
+    logs = np.log2(np.maximum(values, np.finfo(values.dtype).tiny))
+    logs *= values
+    return logs
+
+
 def best(scores: Array, count: int) -> Array:
     """Positions of the highest scores, ties in position order. -inf marks what must not rank."""
     candidates = np.flatnonzero(scores > -np.inf)

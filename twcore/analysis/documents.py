@@ -7,14 +7,14 @@ import numpy as np
 from twcore.analysis import shares
 from twcore.analysis.arrays import best, normalised, unit_rows
 from twcore.errors import TopicloomError
-from twcore.schema import Array, Corpus, Filter, TopicData, dense, derived
+from twcore.schema import Array, Corpus, Filter, TopicData, dense, invariant
 
 LEAST_SHARE = 0.05  # below this, a share is mostly a prior or a solver's residue
 _DOUBTS = (0.02, 0.1, 0.2, 0.35, 0.6, 1.0)  # candidates for m, in median lengths
 _TOP_DOCUMENTS, _CALIBRATION_CELLS = 10, 2_000_000
 
 
-@derived
+@invariant
 def corpus_of(data: TopicData) -> Corpus:
     shares.require_documents(data)
     return Corpus.numbered(data.n_documents) if data.corpus is None else data.corpus
@@ -33,13 +33,15 @@ def document_row(data: TopicData, document: str | int) -> int:
     return int(rows[0])
 
 
-@derived
-def _evidence(data: TopicData) -> Array:
+@invariant
+def evidence(data: TopicData) -> Array:
     """(D,) |d| / (|d| + m): near 1 for any text of fair length, and small for a few words.
 
     Ranking by share alone favours short texts in NMF, but not in LDA, whose prior already doubts
     them. So m is the candidate that makes the topics' top documents as long as the corpus's.
     """
+    if data.merging is not None:  # so that a merge reorders no other topic's documents
+        return evidence(data.original)
     sizes = shares.lengths(data)
     rows = np.flatnonzero(shares.included(data, None) & (sizes > 0))
     if not len(rows):
@@ -63,7 +65,7 @@ def _strengths(data: TopicData, rows: Array) -> Array:
     return unit_rows(weights) if data.signed_documents else weights
 
 
-@derived
+@invariant
 def ranked_documents(data: TopicData, row: int, where: Filter | None, pole: int = 1) -> Array:
     """The topic's documents, by its share of each times the evidence of their length.
 
@@ -80,7 +82,7 @@ def ranked_documents(data: TopicData, row: int, where: Filter | None, pole: int 
         scores = _strengths(data, members)[:, row] * pole
     else:
         scores = shares.theta(data)[members, row]
-    return members[np.argsort(-scores * _evidence(data)[members], kind="stable")]
+    return members[np.argsort(-scores * evidence(data)[members], kind="stable")]
 
 
 def _typicality(data: TopicData, row: int, members: Array) -> Array:
@@ -97,7 +99,7 @@ def _typicality(data: TopicData, row: int, members: Array) -> Array:
     return np.ones(len(members))
 
 
-@derived
+@invariant
 def document_vectors(data: TopicData) -> Array:
     """(D, any) unit rows: the model's embeddings where it has them, else Θ.
 
@@ -123,6 +125,6 @@ def similar_documents(
     return nearest, cosines[nearest].clip(max=1)
 
 
-@derived
+@invariant
 def _unit_shares(data: TopicData) -> Array:
     return unit_rows(shares.theta(data)).astype(np.float32)

@@ -10,10 +10,11 @@ from scipy import sparse
 
 from twcore.analysis import shares
 from twcore.analysis.arrays import best, ratio
+from twcore.analysis.hiding import shown_topics, unless_hidden
 from twcore.analysis.selection import grouping
 from twcore.analysis.terms import vocabulary
 from twcore.analysis.words import require_counts, term_counts
-from twcore.schema import Array, Filter, TopicData, derived
+from twcore.schema import Array, Filter, TopicData, invariant
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class GroupTopics:
         return np.flatnonzero(self.sizes)
 
 
-@derived
+@invariant
 def group_topics(data: TopicData, column: str, where: Filter | None) -> GroupTopics:
     rows = np.flatnonzero(shares.included(data, where))
     groups = grouping(data, column)
@@ -42,13 +43,13 @@ def group_topics(data: TopicData, column: str, where: Filter | None) -> GroupTop
     return GroupTopics(sizes, sums, ratio(sums, sizes[:, None]), documents)
 
 
-@derived
+@invariant
 def corpus_means(data: TopicData) -> Array:
     """(K,) the mean of Θ over all documents: what a group's means are compared with."""
     return shares.mean_shares(data, shares.included(data, None))
 
 
-@derived
+@invariant
 def group_sizes(data: TopicData, column: str, where: Filter | None) -> dict[str, int]:
     """The groups that have documents with a topic, and how many."""
     found, labels = group_topics(data, column, where), grouping(data, column).labels
@@ -59,14 +60,16 @@ def group_table(data: TopicData, column: str, where: Filter | None = None) -> pd
     """``group, topic, documents, sum, share, group_size`` for each group that has documents."""
     found = group_topics(data, column, where)
     present, labels = found.present, np.array(grouping(data, column).labels, dtype=object)
+    rows = shown_topics(data)
+    cells = np.ix_(present, rows)
     return pd.DataFrame(
         {
-            "group": labels[present].repeat(data.n_topics),
-            "topic": np.tile(data.topic_ids, len(present)),
-            "documents": found.documents[present].ravel(),
-            "sum": found.sums[present].ravel(),
-            "share": found.means[present].ravel(),
-            "group_size": found.sizes[present].repeat(data.n_topics),
+            "group": labels[present].repeat(len(rows)),
+            "topic": np.tile(data.topic_ids[rows], len(present)),
+            "documents": found.documents[cells].ravel(),
+            "sum": found.sums[cells].ravel(),
+            "share": found.means[cells].ravel(),
+            "group_size": found.sizes[present].repeat(len(rows)),
         }
     )
 
@@ -84,6 +87,7 @@ def distinctive_words(data: TopicData, documents: Array, top: int) -> pd.DataFra
     with np.errstate(divide="ignore", invalid="ignore"):
         log_odds = np.log(own / (own.sum() - own)) - np.log(rest / (rest.sum() - rest))
         z = log_odds / np.sqrt(1 / own + 1 / rest)
-    columns = best(np.where(np.isfinite(z) & (z > 1e-9) & (inside > 0), z, -np.inf), top)
+    scores = np.where(np.isfinite(z) & (z > 1e-9) & (inside > 0), z, -np.inf)
+    columns = best(unless_hidden(data, scores), top)
     table = {"term": vocabulary(data)[columns], "z": z[columns], "count": inside[columns]}
     return pd.DataFrame(table)

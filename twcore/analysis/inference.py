@@ -11,7 +11,7 @@ from scipy import sparse
 
 from twcore import registry
 from twcore.analysis.arrays import normalised, ratio
-from twcore.analysis.shares import as_shares, phi
+from twcore.analysis.shares import as_shares, phi, pooled
 from twcore.errors import TopicloomError
 from twcore.schema import Array, Batch, Kind, Matrix, TopicData
 
@@ -34,11 +34,13 @@ def _own_kind(data: TopicData) -> Kind:
 
 def gives_scores(data: TopicData) -> bool:
     """Whether ``mixtures`` are signed scores and not shares."""
-    return _own_kind(data) == Kind.SCORES if has_own_inference(data) else data.signed_terms
+    return _own_kind(data.original) == Kind.SCORES if has_own_inference(data) else data.signed_terms
 
 
 def mixtures(data: TopicData, batch: Batch) -> Array:
     """Rows of Θ for new texts: by the model's own inference if it is at hand, else estimated."""
+    if data.merging is not None:
+        return pooled(mixtures(data.original, batch), data.merging.rows)
     adapter, live = registry.inferrer(data), _live_inference(data)
     if adapter is not None:
         raw = adapter.infer(data, batch.counts)

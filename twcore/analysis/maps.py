@@ -11,9 +11,10 @@ from twcore.analysis import shares
 from twcore.analysis.arrays import best, unit_rows
 from twcore.analysis.documents import document_vectors
 from twcore.analysis.groups import group_topics
+from twcore.analysis.merging import mixing
 from twcore.analysis.topics import distances
 from twcore.analysis.words import frequencies, word_vectors
-from twcore.schema import Array, TopicData, derived
+from twcore.schema import Array, TopicData, invariant
 
 TOPICS, WORDS, DOCUMENTS, _GROUPS = "topics", "words", "documents", "groups:"
 MAX_WORDS = 30_000
@@ -43,7 +44,7 @@ def group_map(column: str) -> str:
     return _GROUPS + column
 
 
-@derived
+@invariant
 def map_input(data: TopicData, name: str) -> MapInput:
     if name == TOPICS:
         return MapInput(data.n_topics, shares.real_topics(data), distances(data), is_distance=True)
@@ -58,7 +59,7 @@ def map_input(data: TopicData, name: str) -> MapInput:
     return MapInput(len(vectors), rows, vectors[rows].astype(np.float32))
 
 
-@derived
+@invariant
 def map_key(data: TopicData, name: str) -> str:
     """Identifies a UMAP layout by everything that it depends on."""
     source = map_input(data, name)
@@ -72,8 +73,10 @@ def has_only_assignments(data: TopicData) -> bool:
     return data.clustering and data.embeddings is None and data.counts is None
 
 
-@derived
+@invariant
 def suits_umap(data: TopicData, name: str) -> bool:
+    if data.merging is not None:
+        return suits_umap(data.original, name)
     if name == DOCUMENTS and has_only_assignments(data):
         return False
     distinct: set[bytes] = set()
@@ -84,7 +87,7 @@ def suits_umap(data: TopicData, name: str) -> bool:
     return False
 
 
-@derived
+@invariant
 def map_names(data: TopicData) -> tuple[str, ...]:
     """The maps that are worth making before anyone asks for them."""
     if not data.n_documents:
@@ -98,11 +101,15 @@ def missing_maps(data: TopicData) -> list[str]:
 
 
 def layout(data: TopicData, name: str) -> Array:
-    """(n, 2) the UMAP layout if it has been made, else the linear one."""
-    return data.maps[name] if name in data.maps else linear_layout(data, name)
+    """(n, 2) the UMAP layout if it has been made, else the linear one. Merging moves no point."""
+    if name != TOPICS or data.merging is None:
+        return data.maps[name] if name in data.maps else linear_layout(data.original, name)
+    places = layout(data.original, name)
+    centres = mixing(data.original, data.merging.rows) @ np.nan_to_num(places)
+    return np.where((data.topic_ids == data.outlier_id)[:, None], np.nan, centres)
 
 
-@derived
+@invariant
 def linear_layout(data: TopicData, name: str) -> Array:
     """Classical scaling. For vectors that is their first two principal components."""
     source = map_input(data, name)

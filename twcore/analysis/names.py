@@ -4,24 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from twcore.analysis.terms import ranked_terms, vocabulary
-from twcore.schema import TopicData, derived
+from twcore.analysis.hiding import is_shown
+from twcore.analysis.terms import library_ranking, ranked_terms, vocabulary
+from twcore.schema import TopicData, derived, invariant, topic_key
 
-_WORDS_IN_A_NAME = 3
-_DISTINCTIVE = 0.75  # the λ of relevance: words common to all topics sink, yet rare ones stay out
+_WORDS_IN_A_NAME, _IDS_IN_A_TAG = 3, 3
+DISTINCTIVE = 0.75  # the λ of relevance: words common to all topics sink, yet rare ones stay out
+
+
+@invariant
+def topic_keys(data: TopicData) -> tuple[str, ...]:
+    """(K,) "3", or "3+7" for a merged topic."""
+    return tuple(topic_key(data.members(row)) for row in range(data.n_topics))
+
+
+@invariant
+def topic_tags(data: TopicData) -> tuple[str, ...]:
+    """(K,) the keys, cut short to fit a label."""
+    parts = (key.split("+") for key in topic_keys(data))
+    return tuple("+".join(p if len(p) <= _IDS_IN_A_TAG else [*p[:2], "…"]) for p in parts)
 
 
 def topic_names(data: TopicData) -> list[str]:
     """(K,) in row order."""
-    given = {topic: edit.value for topic, edit in data.annotations.names.items()}
-    pairs = zip(data.topic_ids.tolist(), default_names(data), strict=True)
-    return [given.get(topic) or default for topic, default in pairs]
+    given = data.annotations.current("names")
+    pairs = zip(topic_keys(data), default_names(data), strict=True)
+    return [given.get(key, default) for key, default in pairs]
+
+
+def topic_notes(data: TopicData) -> list[str]:
+    given = data.annotations.current("notes")
+    return [given.get(key, "") for key in topic_keys(data)]
 
 
 def topic_labels(data: TopicData) -> list[str]:
     """(K,) id and name, which tells apart two topics of one name."""
-    pairs = zip(data.topic_ids.tolist(), short_names(data), strict=True)
-    return [f"{topic} · {name}" for topic, name in pairs]
+    parts = zip(topic_tags(data), short_names(data), is_shown(data).tolist(), strict=True)
+    return [f"{tag} · {name}" + " (junk)" * (not shown) for tag, name, shown in parts]
 
 
 def short_names(data: TopicData) -> list[str]:
@@ -41,24 +60,27 @@ def default_names(data: TopicData) -> tuple[str, ...]:
 
 
 def _default_name(data: TopicData, row: int) -> str:
-    if data.labels is not None and data.labels[row]:
-        return data.labels[row]
+    label = "" if data.labels is None else data.labels[row]
+    is_list_of_words = label.startswith(f"{data.topic_ids[row]}_")
+    hidden = data.annotations.hidden.words
+    if label and not (is_list_of_words and any(f"_{word}_" in f"{label}_" for word in hidden)):
+        return label
     if data.topic_ids[row] == data.outlier_id:
         return "Outliers"
 
     def words(count: int, relevance: float = 1, pole: int = 1) -> str:
-        return _varied(vocabulary(data)[ranked_terms(data, row, 12, relevance, pole)], count)
+        return name_of(vocabulary(data)[ranked_terms(data, row, 12, relevance, pole)], count)
 
-    if data.top_words is not None:
-        name = _varied(data.top_words[row], _WORDS_IN_A_NAME)
+    if listed := library_ranking(data, row):
+        name = name_of(listed)
     elif data.signed_terms:
         name = " ↔ ".join(filter(None, [words(2), words(2, pole=-1)]))
     else:
-        name = words(_WORDS_IN_A_NAME, _DISTINCTIVE)
+        name = words(_WORDS_IN_A_NAME, DISTINCTIVE)
     return name or "(no words)"
 
 
-def _varied(terms: Iterable[str], count: int) -> str:
+def name_of(terms: Iterable[str], count: int = _WORDS_IN_A_NAME) -> str:
     """The first terms that add something: not "taxes" after "tax", nor "york" after "new york"."""
     chosen: list[str] = []
     for term in terms:

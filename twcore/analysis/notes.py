@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from twcore.analysis import inference, shares, tokens
+import numpy as np
+
+from twcore.analysis import affinity, inference, shares, tokens
 from twcore.analysis.documents import LEAST_SHARE
+from twcore.analysis.topics import distances_between
 from twcore.schema import Kind, TopicData
 
 
@@ -15,7 +18,7 @@ def share_note(data: TopicData) -> str:
         note = "A document counts wholly for the topic that the model assigned it to."
     elif data.signed_documents:
         note = "Documents have signed scores; a topic's importance is the sum of their sizes."
-    elif data.document_kind == Kind.FACTORS:
+    elif data.original.document_kind == Kind.FACTORS:
         note = (
             "A factorisation scales its two factors freely, so a document's shares are its weights "
             "times each topic's total term weight, rescaled to sum to 1."
@@ -37,6 +40,31 @@ def ranking_note(data: TopicData) -> str:
     signs = (data.embeddings, data.counts, data.assignment_strengths)
     is_ranked = any(sign is not None for sign in signs)
     return "documents, the most typical first" if is_ranked else "documents, in corpus order"
+
+
+def tree_note(data: TopicData) -> str:
+    if data.hierarchy is not None:
+        return "The model's own tree."
+    why = " (the model's own tree does not hold once topics are merged)"
+    why *= data.original.hierarchy is not None
+    return f"Topics with similar words join first, by Ward's method on their distances{why}."
+
+
+def pair_note(data: TopicData, row: int, other: int) -> str:
+    if data.outlier_id in data.topic_ids[[row, other]]:
+        return "The outliers are not a topic, so they have no distance."
+    distance = distances_between(data, np.array([row, other]))[0, 1]
+    return f"Their distance is {distance:.2f}, where 0 is the same words and 1 none in common."
+
+
+def shared_documents_note(data: TopicData) -> str:
+    """Which documents two topics share. It follows their number."""
+    if data.clustering:
+        measure = affinity.measure(data).lower()
+        return f"documents of either topic, the nearest to both first. The numbers: {measure}."
+    if data.signed_documents:
+        return f"documents have {LEAST_SHARE:.0%} or more of their squared scores on each topic."
+    return f"documents are at least {LEAST_SHARE:.0%} each topic; the most evenly shared are first."
 
 
 def text_note(data: TopicData, pasted: bool) -> str:

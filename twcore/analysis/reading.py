@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from twcore.analysis import inference, shares, tokens
+from twcore.analysis.hiding import is_shown, is_shown_term
 from twcore.schema import Array, Batch, Kind, TopicData, dense
 
 MAX_WINDOWS = 80
@@ -23,15 +24,17 @@ class Passage:
     terms: tokens.Occurrences
     shares: Array  # (K,) its row of Θ or, in a clustering model, the mixture of its words
     signed: bool  # whether that row holds scores
-    raw: Array | None = None  # (K,) the model's stored numbers, where they are not that row
+    raw: Array | None = None  # the stored numbers of the model's own topics, if they differ
     assigned: int | None = None  # the row of the topic that a live model gives a pasted text
 
 
 def document_passage(data: TopicData, document: int) -> Passage:
     text = "" if data.texts is None else data.texts.iloc[document]
-    raw = None
-    if data.document_topic is not None and (data.clustering or data.document_kind == Kind.FACTORS):
-        raw = np.nan_to_num(dense(data.document_topic[[document]])[0])
+    raw, model = None, data.original
+    if model.document_topic is not None and (
+        data.clustering or model.document_kind == Kind.FACTORS
+    ):
+        raw = np.nan_to_num(dense(model.document_topic[[document]])[0])
     if data.clustering and text:  # its one-hot row would give every word the same topic
         return replace(_inferred_passage(data, text), raw=raw)
     own = shares.theta(data)[document]
@@ -54,7 +57,7 @@ def explained_words(data: TopicData, passage: Passage) -> pd.DataFrame:
     """``start, end, column, row`` of each term, where ``row`` maximises Θ_dt·φ_tw.
 
     A phrase takes precedence over the words inside it. A word that none of the text's topics
-    gives any weight is left out.
+    gives any weight is left out, as are hidden words and those that a junk topic explains.
     """
     terms = passage.terms
     distinct, positions = np.unique(terms.columns, return_inverse=True)
@@ -62,6 +65,7 @@ def explained_words(data: TopicData, passage: Passage) -> pd.DataFrame:
     kept = np.flatnonzero(support.max(axis=0, initial=0)[positions] > 0)
     kept = kept[tokens.without_overlaps(terms.starts[kept], terms.ends[kept])]
     rows = support.argmax(axis=0)[positions]
+    kept = kept[is_shown(data)[rows[kept]] & is_shown_term(data)[terms.columns[kept]]]
     table = {"start": terms.starts, "end": terms.ends, "column": terms.columns, "row": rows}
     return pd.DataFrame({name: values[kept] for name, values in table.items()})
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from twcore.analysis.selection import selected
 from twcore.errors import MissingInputError, TopicloomError
-from twcore.schema import Array, Filter, TopicData, derived
+from twcore.schema import Array, Filter, TopicData, invariant
 
 MAX_QUERY_LENGTH = 200
 # Scripts that put no spaces between words, so that a match needs no boundary.
@@ -52,7 +52,7 @@ def found(data: TopicData, where: Filter | None, query: str) -> Array:
     return selected(data, where) & _matching(data, query) if query else selected(data, where)
 
 
-@derived
+@invariant
 def _matching(data: TopicData, query: str) -> Array:
     """(D,) whether each text holds every word and phrase of the query."""
     if data.texts is None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from twcore.errors import TopicloomError
-from twcore.schema import Array, Filter, TopicData, derived
+from twcore.schema import Array, Filter, TopicData, invariant
 
 MISSING = "(missing)"
 
@@ -23,7 +23,7 @@ class Grouping:
     position: dict[str, int]
 
 
-@derived
+@invariant
 def grouping(data: TopicData, column: str) -> Grouping:
     if column not in data.metadata:
         known = ", ".join(map(repr, data.metadata.columns)) or "none"
@@ -56,14 +56,14 @@ def _natural_order(labels: pd.Index) -> Array | None:
     return None
 
 
-@derived
+@invariant
 def default_column(data: TopicData) -> str | None:
     """The column that makes the most useful first comparison: the nearest to eight groups."""
     sizes = {name: data.metadata[name].nunique() for name in data.metadata}
     return min(sizes, key=lambda c: (sizes[c] < 2, abs(np.log(sizes[c] / 8 + 1e-9))), default=None)
 
 
-@derived
+@invariant
 def selected(data: TopicData, where: Filter | None) -> Array:
     """(D,) whether each document passes the filter."""
     if where is None:

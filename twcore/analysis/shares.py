@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy import sparse
 
 from twcore.analysis.arrays import normalised, ratio
 from twcore.analysis.selection import selected
 from twcore.errors import MissingInputError
-from twcore.schema import Array, Filter, Kind, Matrix, TopicData, dense, derived
+from twcore.schema import Array, Filter, Kind, Matrix, TopicData, dense, invariant
 from twcore.schema.checks import ROUNDING
 
 NO_TOPIC = -1  # a row number, not a topic id
@@ -21,20 +22,20 @@ def require_documents(data: TopicData) -> None:
         )
 
 
-@derived
+@invariant
 def phi(data: TopicData) -> Array:
     """(K, V) each topic's share of each term; the loadings as they are if they are signed."""
     weights = dense(data.topic_term)
     return weights if data.signed_terms else normalised(weights)
 
 
-@derived
+@invariant
 def term_mass(data: TopicData) -> Array:
     """(K, V) φ for measures that need a distribution: squared loadings, if those are signed."""
     return normalised(phi(data) ** 2) if data.signed_terms else phi(data)
 
 
-@derived
+@invariant
 def real_topics(data: TopicData) -> Array:
     """The rows of all topics but the outliers'."""
     return np.flatnonzero(data.topic_ids != data.outlier_id)
@@ -54,7 +55,12 @@ def as_shares(data: TopicData, raw: Matrix, kind: Kind) -> Array:
     return ratio(values, totals)
 
 
-@derived
+def pooled(values: Array, rows: Array) -> Array:
+    """The last axis of ``values`` summed into the merged topics that ``rows`` assigns it to."""
+    return values @ sparse.csr_array((np.ones(len(rows)), (np.arange(len(rows)), rows)))
+
+
+@invariant
 def lengths(data: TopicData) -> Array:
     """(D,) |d|: the vocabulary tokens in each document, or 1 where that is unknown."""
     if data.document_lengths is not None:
@@ -70,7 +76,7 @@ def lengths_known(data: TopicData) -> bool:
     return is_counted or data.document_lengths is not None
 
 
-@derived
+@invariant
 def theta(data: TopicData) -> Array:
     """(D, K) Θ. The row of an unassigned document is all 0."""
     require_documents(data)
@@ -81,7 +87,7 @@ def theta(data: TopicData) -> Array:
     return shares
 
 
-@derived
+@invariant
 def document_topics(data: TopicData) -> Array:
     """(D,) the row of each document's topic, or NO_TOPIC."""
     if data.assignments is None:
@@ -91,7 +97,7 @@ def document_topics(data: TopicData) -> Array:
     return np.where(weights.any(axis=1), weights.argmax(axis=1), NO_TOPIC)
 
 
-@derived
+@invariant
 def included(data: TopicData, where: Filter | None) -> Array:
     """(D,) the documents that count: those that pass the filter and have a topic."""
     return np.asarray(selected(data, where) & (document_topics(data) != NO_TOPIC))
@@ -103,14 +109,14 @@ def document_counts(data: TopicData, where: Filter | None) -> tuple[int, int]:
     return passing, passing - int(included(data, where).sum())
 
 
-@derived
+@invariant
 def importance(data: TopicData, where: Filter | None) -> Array:
     """(K,) s_t = Σ_d |Θ_dt|·|d|."""
     weights = np.abs(theta(data)) if data.signed_documents else theta(data)
     return np.asarray((lengths(data) * included(data, where)) @ weights)
 
 
-@derived
+@invariant
 def topic_shares(data: TopicData, where: Filter | None) -> Array:
     """(K,) s_t over the total, which includes any probability that no topic took."""
     sizes = importance(data, where)
@@ -118,9 +124,11 @@ def topic_shares(data: TopicData, where: Filter | None) -> Array:
     return ratio(sizes, total)
 
 
-@derived
+@invariant
 def topic_prior(data: TopicData, where: Filter | None) -> Array:
     """(K,) P(t), summing to 1. Without documents all topics weigh the same."""
+    if data.merging is not None:
+        return pooled(topic_prior(data.original, where), data.merging.rows)
     sizes = importance(data, where) if data.n_documents else np.zeros(data.n_topics)
     return normalised(sizes if sizes.any() else np.ones(data.n_topics))
 

@@ -1,68 +1,143 @@
-"""A topic's terms: their ranking and their weight against the whole model."""
+"""A topic's terms: their rankings and their weight against the whole model."""
 
 from __future__ import annotations
 
 import numpy as np
 import pandas as pd
 
-from twcore.analysis.arrays import best
+from twcore.analysis import shares
+from twcore.analysis.arrays import best, ratio
+from twcore.analysis.hiding import unless_hidden
 from twcore.analysis.shares import phi, term_mass, topic_prior
-from twcore.errors import TopicloomError
-from twcore.schema import Array, Filter, TopicData, derived
+from twcore.errors import MissingInputError, TopicloomError
+from twcore.schema import Array, Filter, TopicData, derived, invariant
+
+RELEVANCE, FREX, LIBRARY = RANKINGS = ("relevance", "frex", "library")
 
 
-@derived
+@invariant
 def vocabulary(data: TopicData) -> Array:
     return np.array(data.vocab, dtype=object)
 
 
-@derived
+@invariant
 def term_index(data: TopicData) -> dict[str, int]:
     return {term: column for column, term in enumerate(data.vocab)}
 
 
-@derived
+@invariant
 def overall_weights(data: TopicData, where: Filter | None) -> Array:
     """(V,) p_w = Σ_t share_t·φ_tw."""
     return np.asarray(topic_prior(data, where) @ term_mass(data))
 
 
-def ranked_terms(
-    data: TopicData, row: int, top: int, relevance: float = 1.0, pole: int = 1
-) -> Array:
-    """Columns of the topic's top terms by λ·log φ + (1 - λ)·log(φ / p_w).
+def token_total(data: TopicData, where: Filter | None) -> float | None:
+    """Σ_t s_t, which turns a weight into tokens; None if documents' lengths are unknown."""
+    if not data.n_documents or not shares.lengths_known(data) or data.signed_documents:
+        return None
+    return float(shares.importance(data, where).sum())
 
-    Signed topics are ranked by loading, at their positive (1) or negative (-1) pole.
-    """
+
+def exclusivity(data: TopicData, row: int) -> Array:
+    """(V,) φ_tw / Σ_t φ_tw. The outliers are in the sum only for their own row."""
+    own, is_outliers = term_mass(data)[row], data.topic_ids[row] == data.outlier_id
+    return ratio(own, _mass_in_real_topics(data) + own * is_outliers)
+
+
+@invariant
+def _mass_in_real_topics(data: TopicData) -> Array:
+    return (data.topic_ids != data.outlier_id).astype(float) @ term_mass(data)
+
+
+def rankings_of(data: TopicData) -> tuple[str, ...]:
+    """Those that this model has. A signed one has "relevance" at λ = 1 alone, its loadings."""
+    return (RELEVANCE, *[FREX] * (not data.signed_terms), *[LIBRARY] * bool(data.top_words))
+
+
+def check_ranking(data: TopicData, relevance: float, ranking: str) -> None:
     if not 0 <= relevance <= 1:
         raise TopicloomError(f"Relevance must lie between 0 and 1, not {relevance}.")
+    if ranking not in RANKINGS:
+        raise TopicloomError(f"The ranking is one of {', '.join(RANKINGS)}; not {ranking!r}.")
     if data.signed_terms and relevance != 1:
         raise TopicloomError("Relevance takes logarithms, so signed weights do not have it.")
-    weights = phi(data)[row] * pole
-    scores = np.where(weights > 0, weights, -np.inf)
+    if data.signed_terms and ranking == FREX:
+        raise TopicloomError("FREX compares shares of a word, so signed weights do not have it.")
+    if ranking == LIBRARY and data.top_words is None:
+        raise MissingInputError("This model's library ranks by weight, which is relevance 1.")
+
+
+def relevance_scores(data: TopicData, weights: Array, relevance: float) -> Array:
+    """(V,) in the order of λ·log φ + (1 - λ)·log(φ / p_w), for any row of weights."""
+    scores = unless_hidden(data, np.where(weights > 0, weights, -np.inf))
     if relevance < 1:
-        # The same order as the formula. A topic that no document uses leaves some p_w at 0.
+        # A topic that no document uses leaves some p_w at 0.
         overall = np.maximum(overall_weights(data, None), np.finfo(float).tiny)
         scores /= overall ** (1 - relevance)
-    if data.top_words is not None:  # tied terms keep the library's order
-        index = term_index(data)
-        listed = [index[word] for word in data.top_words[row] if word in index]
-        scores[listed] *= 1 + 1e-14 * np.arange(len(listed), 0, -1)
+    return scores
+
+
+@invariant
+def _frex(data: TopicData, row: int) -> Array:
+    """(V,) the harmonic mean of the percentile ranks by weight and by exclusivity."""
+    by_weight, by_exclusivity = (
+        pd.Series(values).rank(pct=True).to_numpy()
+        for values in (phi(data)[row], exclusivity(data, row))
+    )
+    return np.where(phi(data)[row] > 0, 2 / (1 / by_weight + 1 / by_exclusivity), -np.inf)
+
+
+def _library_columns(data: TopicData, row: int) -> list[int]:
+    index = term_index(data)
+    return [index[word] for word in library_ranking(data, row) if word in index]
+
+
+def library_ranking(data: TopicData, row: int) -> tuple[str, ...]:
+    listed = () if data.top_words is None else data.top_words[row]
+    return tuple(word for word in listed if word not in data.annotations.hidden.words)
+
+
+def ranked_terms(
+    data: TopicData,
+    row: int,
+    top: int,
+    relevance: float = 1.0,
+    pole: int = 1,
+    ranking: str = RELEVANCE,
+) -> Array:
+    """Columns of the topic's top terms; for a signed topic, at its pole 1 or -1."""
+    check_ranking(data, relevance, ranking)
+    if ranking == LIBRARY:
+        return np.array(_library_columns(data, row)[:top] if pole > 0 else [], dtype=int)
+    if ranking == FREX:
+        return best(unless_hidden(data, _frex(data, row)), top)
+    weights = phi(data)[row] * pole
+    scores = relevance_scores(data, weights, relevance)
+    if relevance == 0:  # every word that is this topic's alone has the same lift
+        scores *= 1 + 1e-11 * weights
+    listed = _library_columns(data, row)  # tied terms keep the library's order
+    scores[listed] *= 1 + 1e-14 * np.arange(len(listed), 0, -1)
     return best(scores, top)
 
 
 def term_table(
-    data: TopicData, row: int, top: int, relevance: float = 1.0, where: Filter | None = None
+    data: TopicData,
+    row: int,
+    top: int,
+    relevance: float = 1.0,
+    where: Filter | None = None,
+    ranking: str = RELEVANCE,
 ) -> pd.DataFrame:
-    """``rank, term, weight`` with ``in_topic, overall``; for signed topics with ``pole``."""
+    """``rank, term, weight, column`` with ``in_topic, overall``; if signed, with ``pole``."""
     poles = (1, -1) if data.signed_terms else (1,)
-    ranked = [ranked_terms(data, row, top, relevance, pole) for pole in poles]
+    ranked = [ranked_terms(data, row, top, relevance, pole, ranking) for pole in poles]
     columns = np.concatenate(ranked)
     weights = phi(data)[row, columns]
     table = {
         "rank": np.concatenate([np.arange(len(part)) + 1 for part in ranked]),
         "term": vocabulary(data)[columns],
         "weight": weights,
+        "column": columns,
     }
     if data.signed_terms:
         table["pole"] = np.where(weights > 0, "positive", "negative")
@@ -77,8 +152,8 @@ def top_words(data: TopicData, top: int) -> tuple[str, ...]:
     """(K,) each topic's words in a line: the library's own where it has a ranking of its own."""
 
     def line(row: int) -> str:
-        if data.top_words is not None:
-            return ", ".join(data.top_words[row][:top])
+        if listed := library_ranking(data, row):
+            return ", ".join(listed[:top])
         if not data.signed_terms:
             return ", ".join(vocabulary(data)[ranked_terms(data, row, top)])
         poles = (ranked_terms(data, row, (top + 1) // 2, pole=pole) for pole in (1, -1))
@@ -88,12 +163,11 @@ def top_words(data: TopicData, top: int) -> tuple[str, ...]:
 
 
 def leading_term(data: TopicData, row: int) -> str:
-    return data.vocab[int(np.abs(phi(data)[row]).argmax())]
+    return data.vocab[int(unless_hidden(data, np.abs(phi(data)[row])).argmax())]
 
 
 def library_words(data: TopicData, row: int) -> tuple[str, ...]:
     """The words that the library shows for a topic, if they are not simply its heaviest."""
-    if data.top_words is None:
-        return ()
-    heaviest = vocabulary(data)[ranked_terms(data, row, len(data.top_words[row]))]
-    return () if set(heaviest) == set(data.top_words[row]) else data.top_words[row]
+    listed = library_ranking(data, row)
+    heaviest = vocabulary(data)[ranked_terms(data, row, len(listed))]
+    return () if set(heaviest) == set(listed) else listed

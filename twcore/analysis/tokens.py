@@ -14,7 +14,7 @@ from scipy import sparse
 
 from twcore.analysis.terms import term_index, vocabulary
 from twcore.errors import TopicloomError
-from twcore.schema import Array, Matrix, Tokenizer, TopicData, derived
+from twcore.schema import Array, Matrix, Tokenizer, TopicData, invariant
 from twcore.schema.parts import NOT_PLAIN
 
 _TEXTS_PER_CHUNK = 2000
@@ -32,7 +32,7 @@ class Occurrences:
     columns: Array
 
 
-@derived
+@invariant
 def tokenizer_of(data: TopicData) -> Tokenizer:
     return data.tokenizer or _guess_tokenizer(data.vocab)
 

@@ -10,9 +10,11 @@ from scipy import sparse
 
 from twcore.analysis import shares, tokens
 from twcore.analysis.arrays import best, normalised, unit_rows
+from twcore.analysis.documents import ranked_documents
+from twcore.analysis.hiding import unless_hidden
 from twcore.analysis.terms import overall_weights, term_index
 from twcore.errors import MissingInputError, TopicloomError
-from twcore.schema import Array, Filter, Matrix, TopicData, derived
+from twcore.schema import Array, Filter, Matrix, TopicData, invariant
 
 
 def require_counts(data: TopicData) -> Matrix:
@@ -21,19 +23,19 @@ def require_counts(data: TopicData) -> Matrix:
     return data.counts
 
 
-@derived
+@invariant
 def term_counts(data: TopicData, where: Filter | None) -> Array:
     """(V,) occurrences in the documents that pass the filter."""
     return np.asarray(shares.included(data, where).astype(float) @ require_counts(data))
 
 
-@derived
+@invariant
 def frequencies(data: TopicData) -> Array:
     """(V,) occurrences in the corpus or, if it was not counted, the weight in the model."""
     return overall_weights(data, None) if data.counts is None else term_counts(data, None)
 
 
-@derived
+@invariant
 def _folded_terms(data: TopicData) -> pd.Series:
     return pd.Series(data.vocab, dtype="str").str.lower().str.replace("_", " ")
 
@@ -43,6 +45,7 @@ def suggestions(data: TopicData, typed: str, count: int) -> Array:
     terms, wanted = _folded_terms(data), typed.strip().lower().replace("_", " ")
     scores = normalised(frequencies(data)) + terms.str.startswith(wanted).to_numpy()
     scores[~terms.str.contains(wanted, regex=False).to_numpy()] = -np.inf
+    scores = unless_hidden(data, scores)
     if (exact := find_term(data, typed)) is not None:
         scores[term_index(data)[exact]] = np.inf
     return best(scores, count)
@@ -64,13 +67,13 @@ def columns_of(data: TopicData, terms: Sequence[str]) -> Array:
     return np.array([index[term] for term in wanted], dtype=int)
 
 
-@derived
+@invariant
 def word_vectors(data: TopicData) -> Array:
     """(V, K) the columns of φ at unit length."""
     return unit_rows(shares.phi(data).T)
 
 
-@derived
+@invariant
 def word_topics(data: TopicData) -> Array:
     """(V,) the row of the topic that accounts for most of each word, or NO_TOPIC."""
     joint = np.maximum(shares.topic_prior(data, None), 1e-12)[:, None] * shares.term_mass(data)
@@ -85,7 +88,7 @@ def nearest_words(data: TopicData, columns: Array, count: int) -> tuple[Array, A
     scores = np.where(cosines > 0, cosines.round(9), -np.inf)
     scores += 1e-10 * normalised(frequencies(data))
     scores[columns] = -np.inf
-    nearest = best(scores, count)
+    nearest = best(unless_hidden(data, scores), count)
     return nearest, cosines[nearest].clip(max=1)
 
 
@@ -97,20 +100,34 @@ def topics_of_words(data: TopicData, columns: Array, where: Filter | None) -> Ar
     return normalised(shares.topic_prior(data, where) * weights)
 
 
-@derived
-def _counts_by_term(data: TopicData) -> Matrix:
-    return sparse.csc_array(require_counts(data))
+def term_distribution(data: TopicData, term: str, where: Filter | None) -> Array:
+    """(K,) P(t | w); for a signed model, each topic's part of the term's squared loadings."""
+    spread = topics_of_words(data, columns_of(data, [term]), where)
+    return normalised(spread**2) if data.signed_terms else spread
 
 
-@derived
+@invariant
+def counts_by_term(data: TopicData) -> Matrix:
+    """The counts in the layout that gives a few columns quickly. Merging does not copy it."""
+    return counts_by_term(data.original) if data.merging else sparse.csc_array(require_counts(data))
+
+
+@invariant
 def documents_using(data: TopicData, terms: tuple[str, ...], where: Filter | None) -> Array:
     """Documents with any of the terms: most of them first, then by how densely they are used."""
-    counts = _counts_by_term(data)[:, columns_of(data, terms)]
+    counts = counts_by_term(data)[:, columns_of(data, terms)]
     uses, distinct = np.ravel(counts.sum(axis=1)), np.ravel((counts > 0).sum(axis=1))
     rows = np.flatnonzero((uses > 0) & shares.included(data, where))
     sizes = shares.lengths(data)
     density = uses[rows] / (sizes[rows] + sizes.mean())
     return rows[np.lexsort((-density, -distinct[rows]))]
+
+
+def topic_documents_using(data: TopicData, row: int, term: str, where: Filter | None) -> Array:
+    """A topic's documents that use a term, best first. They are those of the term's pole."""
+    is_negative = data.signed_documents and shares.phi(data)[row, columns_of(data, [term])[0]] < 0
+    ranked = ranked_documents(data, row, where, -1 if is_negative else 1)
+    return ranked[np.isin(ranked, documents_using(data, (term,), where))]
 
 
 def term_spans(data: TopicData, text: str, columns: Array) -> list[tuple[int, int]]:

@@ -11,7 +11,7 @@ from twcore.analysis import maps
 from twcore.analysis.topics import distances
 from twcore.api.joining import Documents, join
 from twcore.api.opening import open_model
-from twcore.api.saving import with_stored_names
+from twcore.api.saving import with_stored_annotations
 from twcore.errors import TopicloomWarning
 from twcore.schema import TopicData
 
@@ -46,7 +46,7 @@ def prepare(
 def finish(data: TopicData, title: str | None) -> TopicData:
     for message in data.warnings:
         warnings.warn(message, TopicloomWarning, stacklevel=3)
-    return with_stored_names(data if title is None else replace(data, title=title))
+    return with_stored_annotations(data if title is None else replace(data, title=title))
 
 
 def with_maps(data: TopicData, progress: Callable[[str], None] | None = None) -> TopicData:

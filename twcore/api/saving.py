@@ -1,12 +1,11 @@
-"""Bundles, and the names that go with them."""
+"""Bundles, and the annotations that go with them."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 
-from twcore.annotations import merged, renamed
+from twcore.annotations import merged
 from twcore.errors import TopicloomError, UnreadableFileError
 from twcore.schema import Annotations, TopicData
 from twcore.storage import bundle, local_store
@@ -14,39 +13,34 @@ from twcore.storage.files import replacing
 
 
 def load(path: str | os.PathLike[str]) -> TopicData:
-    """Open a bundle, with any names that were given to its topics on this computer since."""
-    return with_stored_names(bundle.read(Path(path)))
+    """Open a bundle, with any annotations that were made on this computer since."""
+    return with_stored_annotations(bundle.read(Path(path)))
 
 
 def save(data: TopicData, path: str | os.PathLike[str], *, force: bool = False) -> None:
     """Write a bundle. It appears whole or not at all.
 
-    Saving over a bundle of the same model keeps that bundle's names; any other file is replaced
-    only with ``force``.
+    Saving over a bundle of the same model keeps that bundle's annotations; any other file is
+    replaced only with ``force``.
     """
-    kept = names_to_keep(Path(path), data.fingerprint, force)
-    data = with_stored_names(data.overlay(annotations=merged(data.annotations, kept)))
+    kept = _annotations_to_keep(Path(path), data.fingerprint, force)
+    data = with_stored_annotations(data.overlay(annotations=merged(data.annotations, kept)))
     with replacing(Path(path)) as file:
         bundle.write(data, file)
 
 
-def rename(data: TopicData, names: Mapping[int, str]) -> TopicData:
-    """The same model with these names, by topic id. An empty name restores the default."""
-    return data.overlay(annotations=renamed(data, names))
-
-
-def with_stored_names(data: TopicData) -> TopicData:
+def with_stored_annotations(data: TopicData) -> TopicData:
     stored = local_store.read_annotations(data.fingerprint)
     return data.overlay(annotations=merged(data.annotations, stored))
 
 
-def names_to_keep(path: Path, fingerprint: str, force: bool) -> Annotations:
+def _annotations_to_keep(path: Path, fingerprint: str, force: bool) -> Annotations:
     if not path.exists():
         return Annotations()
     try:
-        model, names = bundle.read_annotations(path)
+        model, kept = bundle.read_annotations(path)
         if model == fingerprint:
-            return names
+            return kept
         obstacle = "holds another model"
     except UnreadableFileError:
         obstacle = "is not a bundle that this Topicloom can read"

@@ -29,6 +29,11 @@ def write_text(
     safe.to_csv(file, sep=separator, index=False, header=headings, encoding=encoding)
 
 
+def needs_mark(table: pd.DataFrame) -> bool:
+    cells = (table[name].astype("str") for name in table.select_dtypes(["object", "str"]))
+    return not all(column.fillna("").str.isascii().all() for column in cells)
+
+
 def _defused(cells: pd.Series) -> pd.Series:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads it."""
     risky = cells.str.match(_FORMULA) & ~cells.str.fullmatch(_HARMLESS)
@@ -41,8 +46,6 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
         raise TopicloomError(f"Cannot write {path.name}: end its name in {', '.join(SUFFIXES)}.")
     with replacing(path) as file:
         if suffix in _SEPARATORS:
-            cells = (table[name].astype("str") for name in table.select_dtypes(["object", "str"]))
-            plain = all(column.fillna("").str.isascii().all() for column in cells)
-            write_text(table, file, _SEPARATORS[suffix], mark=not plain)
+            write_text(table, file, _SEPARATORS[suffix], mark=needs_mark(table))
         else:
             table.rename(columns=str).to_parquet(file, index=False)

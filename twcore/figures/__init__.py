@@ -1,13 +1,20 @@
 """Every chart, as a function from ``TopicData`` to an Altair chart that uses the user's names."""
 
+from twcore.figures.compass import concept_compass
+from twcore.figures.diagnostics import outlier_topics, topic_quality
 from twcore.figures.documents import document_map
 from twcore.figures.groups import group_cloud, group_heat_map, group_map, group_topics
+from twcore.figures.hierarchy import dendrogram, icicle
+from twcore.figures.matrix import term_matrix
+from twcore.figures.pairs import topic_correlations, topic_pair
 from twcore.figures.reading import document_timeline, document_topics
-from twcore.figures.terms import term_bars, topic_cloud
+from twcore.figures.terms import salient_terms, term_bars, topic_cloud
 from twcore.figures.topics import topic_map
 from twcore.figures.words import word_map, word_topics
 
 __all__ = [
+    "concept_compass",
+    "dendrogram",
     "document_map",
     "document_timeline",
     "document_topics",
@@ -15,9 +22,16 @@ __all__ = [
     "group_heat_map",
     "group_map",
     "group_topics",
+    "icicle",
+    "outlier_topics",
+    "salient_terms",
     "term_bars",
+    "term_matrix",
     "topic_cloud",
+    "topic_correlations",
     "topic_map",
+    "topic_pair",
+    "topic_quality",
     "word_map",
     "word_topics",
 ]

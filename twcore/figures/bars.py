@@ -23,6 +23,11 @@ from twcore.figures.figure import (
 from twcore.schema import Array, TopicData
 
 _ROW_HEIGHT, _AXIS_HEIGHT = 20, 66
+COUNT_FORMAT = ",~f"
+
+
+def axis_format(signed: bool) -> str:
+    return "~g" if signed else "~%"
 
 
 def amount(value: float, signed: bool) -> str:
@@ -32,14 +37,14 @@ def amount(value: float, signed: bool) -> str:
     return f"{value:.1%}" if value >= 0.00995 or value == 0 else f"{100 * value:.2g}%"
 
 
-def bars(table: pd.DataFrame, title: str, signed: bool, beside: bool = False) -> Figure:
+def bars(table: pd.DataFrame, title: str, form: str, beside: bool = False) -> Figure:
     """``table`` has ``label, value, reference, colour, detail, target``, top row first.
 
     The grey bars lie behind the coloured ones, as wholes behind their parts, or ``beside`` them.
     """
     height = len(table) * (_ROW_HEIGHT + 2 * beside) + _AXIS_HEIGHT
     rows = table.assign(position=np.arange(len(table)), reference=table["reference"].fillna(0))
-    return Figure(_template, (title, signed, beside), {"rows": rows}, height)
+    return Figure(_template, (title, form, beside), {"rows": rows}, height)
 
 
 def topic_bars(
@@ -58,10 +63,8 @@ def topic_bars(
     return pd.DataFrame(table)
 
 
-def _template(title: str, signed: bool, beside: bool) -> alt.LayerChart:
-    axis = alt.Axis(
-        title=title, format="~g" if signed else "~%", tickCount=5, grid=True, titlePadding=6
-    )
+def _template(title: str, form: str, beside: bool) -> alt.LayerChart:
+    axis = alt.Axis(title=title, format=form, tickCount=5, grid=True, titlePadding=6)
     rows = source("rows").encode(y=alt.Y("position:O", axis=None), **clickable())
 
     def bar(field: str, size: int, offset: float, **style: Any) -> Any:
@@ -74,6 +77,7 @@ def _template(title: str, signed: bool, beside: bool) -> alt.LayerChart:
         x=-6,
         align="right",
         fontSize=13,
+        fontWeight=alt.expr("datum.is_chosen ? 700 : 400"),
         color=INK,
         cursor="pointer",
         limit=230,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from twcore.analysis.hiding import is_shown
 from twcore.schema import Array, TopicData, derived
 
 CATEGORIES = np.array(
@@ -18,6 +19,7 @@ STEPS = np.array(
     ["#6a3d9a", "#4a5fb5", "#2f87b8", "#1fa39a", "#4db35e", "#a3b52c", "#e5a11c", "#e2622b"],
     dtype=object,
 )
+DIVERGING = ["#b2452c", "#f4f4f6", "#1f4e96"]
 GREY = "#9a9da8"
 
 
@@ -38,6 +40,9 @@ _TONES = np.array(
 
 @derived
 def topic_colours(data: TopicData) -> Array:
-    """(K + 1,) by row. The extra one, at NO_TOPIC, is grey, as is the outliers' topic."""
-    is_real = np.r_[data.topic_ids != data.outlier_id, False]
-    return np.where(is_real, _TONES[(is_real.cumsum() - 1) % len(_TONES)], GREY)
+    """(K + 1,) by row. The extra one, at NO_TOPIC, is grey, as are junk and the outliers."""
+    model = data.original  # so that merging recolours no other topic
+    is_real = model.topic_ids != model.outlier_id
+    own = np.where(is_real, _TONES[(is_real.cumsum() - 1) % len(_TONES)], GREY)
+    rows = slice(None) if data.merging is None else list(map(model.row_of, data.topic_ids))
+    return np.r_[np.where(is_shown(data), own[rows], GREY), [GREY]]

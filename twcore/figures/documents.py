@@ -10,6 +10,7 @@ import pandas as pd
 from twcore.analysis import maps, search, shares
 from twcore.analysis.arrays import best
 from twcore.analysis.documents import corpus_of, document_row
+from twcore.analysis.hiding import is_shown
 from twcore.analysis.names import short_names, topic_labels
 from twcore.analysis.selection import MISSING, grouping, selected
 from twcore.analysis.terms import top_words
@@ -134,18 +135,25 @@ def _in_view(
     live, rest = rows[: base.LIVE_POINTS], rows[base.LIVE_POINTS :]
     faint = xy[visible & ~found]
     image = base.picture(xy[rest], colours.codes[rest], colours.palette, faint, view, SHEET)
-    corpus = corpus_of(data)
-    texts = [""] * len(live) if corpus.texts is None else corpus.texts.iloc[live].str[:200].tolist()
-    dots = base.points(
-        xy[live],
-        size=float(np.clip(25_000 / max(len(rows), 1), 12, 70)),
-        opacity=0.85,
-        colour=colours.palette[colours.codes[live]],
-        label=corpus.ids.iloc[live].tolist(),
-        detail=[shortened(text, 100) for text in texts],
-        target=[f"row={row}" for row in live.tolist()],
-    )
+    dots = document_dots(data, live, xy[live], colours.palette[colours.codes[live]], len(rows))
     return dots, image, _topic_anchors(data, xy[rows], shares.document_topics(data)[rows], view)
+
+
+def document_dots(
+    data: TopicData, rows: Array, xy: Array, colours: Array, crowd: int
+) -> pd.DataFrame:
+    """Dots for these documents, at a size that suits a crowd of that many."""
+    corpus = corpus_of(data)
+    texts = [""] * len(rows) if corpus.texts is None else corpus.texts.iloc[rows].str[:200].tolist()
+    return base.points(
+        xy,
+        size=float(np.clip(25_000 / max(crowd, 1), 12, 70)),
+        opacity=0.85,
+        colour=colours,
+        label=corpus.ids.iloc[rows].tolist(),
+        detail=[shortened(text, 100) for text in texts],
+        target=[f"row={row}" for row in rows.tolist()],
+    )
 
 
 def _topic_anchors(data: TopicData, xy: Array, topics: Array, view: Box) -> pd.DataFrame:
@@ -155,7 +163,7 @@ def _topic_anchors(data: TopicData, xy: Array, topics: Array, view: Box) -> pd.D
     density = np.bincount(topics * shape[1] + cells, minlength=shape[0] * shape[1]).reshape(shape)
     leading = density * (density == density.max(axis=0))
     sizes = leading.sum(axis=1)
-    rows = best(np.where(sizes > 0, sizes, -np.inf), 2 * _LABELLED_TOPICS)
+    rows = best(np.where((sizes > 0) & is_shown(data), sizes, -np.inf), 2 * _LABELLED_TOPICS)
     anchors = [xy[(topics == row) & (cells == leading[row].argmax())].mean(axis=0) for row in rows]
     return base.points(
         np.reshape(anchors, (-1, 2)),

@@ -9,11 +9,14 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, ParamSpec
-from urllib.parse import quote
+from typing import Any, Concatenate, Generic, ParamSpec
+from urllib.parse import quote, urlencode
 
 import altair as alt
 import pandas as pd
+
+from twcore.analysis.merging import after_merges
+from twcore.schema import TopicData
 
 Arguments = ParamSpec("Arguments")
 
@@ -28,6 +31,7 @@ RING: dict[str, Any] = {
     "aria": False,
 }
 FIXED_SIZE = alt.AutoSizeParams(type="none", contains="padding")
+ON_CANVAS = {"embedOptions": {"renderer": "canvas"}}  # quicker than SVG for a thousand marks
 NO_PADDING = dict.fromkeys(("left", "right", "top", "bottom"), 0)
 
 
@@ -59,12 +63,14 @@ def _spec(template: Callable[..., Any], options: tuple[Any, ...]) -> dict[str, A
 class figure(Generic[Arguments]):
     """Makes a function return an Altair chart, while ``.parts`` still gives pages the Figure."""
 
-    def __init__(self, parts: Callable[Arguments, Figure]) -> None:
-        self.parts = parts
+    def __init__(self, parts: Callable[Concatenate[TopicData, Arguments], Figure]) -> None:
+        self.parts = after_merges(parts)
         functools.update_wrapper(self, parts)
 
-    def __call__(self, *args: Arguments.args, **options: Arguments.kwargs) -> alt.LayerChart:
-        return self.parts(*args, **options).chart()
+    def __call__(
+        self, data: TopicData, *args: Arguments.args, **options: Arguments.kwargs
+    ) -> alt.LayerChart:
+        return self.parts(data, *args, **options).chart()
 
 
 def source(name: str) -> alt.Chart:
@@ -72,8 +78,8 @@ def source(name: str) -> alt.Chart:
 
 
 def target(**choices: object) -> str:
-    """What a click on a mark chooses, in the syntax of the app's links."""
-    return "&".join(f"{name}={quote(str(value))}" for name, value in choices.items())
+    """What a click on a mark chooses, in the syntax of the app's links. A list repeats."""
+    return urlencode(choices, doseq=True, quote_via=quote, safe="/")
 
 
 def click_selections() -> tuple[Any, Any]:
@@ -90,6 +96,12 @@ def clickable() -> dict[str, Any]:
     # A tooltip entry called "title" becomes the heading.
     tooltip = [alt.Tooltip("label:N", title="title"), alt.Tooltip("detail:N", title=" ")]
     return {"tooltip": tooltip, "description": "label:N"}
+
+
+def unit_axes(down: bool = False) -> dict[str, Any]:
+    """The channels of marks whose ``x`` and ``y`` are fractions of the chart."""
+    across, up = alt.Scale(domain=[0, 1]), alt.Scale(domain=[1, 0] if down else [0, 1])
+    return {"x": alt.X("x:Q", scale=across, axis=None), "y": alt.Y("y:Q", scale=up, axis=None)}
 
 
 def own_colour() -> alt.Color:

@@ -8,12 +8,13 @@ import pandas as pd
 
 from twcore.analysis import groups, maps, words
 from twcore.analysis.arrays import best
+from twcore.analysis.hiding import unless_junk
 from twcore.analysis.names import topic_labels
 from twcore.analysis.selection import grouping, selected
 from twcore.figures import cloud
 from twcore.figures import point_map as base
-from twcore.figures.bars import amount, bars, topic_bars
-from twcore.figures.colours import topic_colours
+from twcore.figures.bars import amount, axis_format, bars, topic_bars
+from twcore.figures.colours import DIVERGING, topic_colours
 from twcore.figures.figure import Figure, Sheet, click_selections, clickable, figure, source, target
 from twcore.figures.packing import shortened
 from twcore.figures.point_map import WHOLE, Box
@@ -50,7 +51,7 @@ def group_map(
     visible = view.holds(xy) & (found.sizes > 0)
     priority = found.sizes + found.sizes.max() * np.isin(np.arange(len(names)), chosen)
     codes = best(np.where(visible, priority, -np.inf), base.LIVE_POINTS)
-    rows, topics = np.abs(found.means).argmax(axis=1), topic_labels(data)
+    rows, topics = unless_junk(data, np.abs(found.means)).argmax(axis=1), topic_labels(data)
     largest = np.clip(20_000 / max(len(codes), 1), 40, 1500)
     areas = 30 + largest * found.sizes / max(found.sizes.max(), 1)
     if len(codes) <= _FEW_GROUPS:
@@ -84,14 +85,14 @@ def group_topics(data: TopicData, by: str, group: str) -> Figure:
     """A group's largest topics and, in grey, the same topics in all documents."""
     own = groups.group_topics(data, by, None).means[_code(data, by, group)]
     corpus, signed = groups.corpus_means(data), data.signed_documents
-    rows = best(np.abs(own), MOST_BARS)
+    rows = best(unless_junk(data, np.abs(own)), MOST_BARS)
     details = [
         f"This group: {amount(own[row], signed)}. All documents: {amount(corpus[row], signed)}."
         for row in rows
     ]
     table = topic_bars(data, rows, own, corpus, details)
     table["target"] = [target(topic=topic) for topic in data.topic_ids[rows]]
-    return bars(table, measure(data), signed, beside=True)
+    return bars(table, measure(data), axis_format(signed), beside=True)
 
 
 @figure
@@ -118,12 +119,13 @@ def group_heat_map(
     """Every group's mean of every topic, with GROUPS_PER_PAGE groups on a page."""
     found, names = groups.group_topics(data, by, where), grouping(data, by).labels
     codes = found.present[(page - 1) * GROUPS_PER_PAGE : page * GROUPS_PER_PAGE]
-    rows = np.sort(best(np.abs(found.means).max(axis=0), MOST_HEAT_TOPICS))
+    heights = unless_junk(data, np.abs(found.means).max(axis=0))
+    rows = np.sort(best(heights, MOST_HEAT_TOPICS))
     cells = _cells(data, by, where, tuple(codes.tolist()), tuple(rows.tolist()))
     topics = np.tile(np.array(topic_labels(data), dtype=object)[rows], len(codes))
     cells = cells.assign(topic=topics, label=cells["group"] + ": " + topics)
     # One colour scale for all pages, so that they can be compared.
-    limit = float(np.abs(found.means).max()) or 1.0
+    limit = float(heights.max()) or 1.0
     slanted = len(codes) * max((len(names[code]) for code in codes), default=0) > 110
     options = (measure(data), data.signed_documents, limit, slanted, len(codes) <= 16)
     height = 21 * len(rows) + (150 if slanted else 70)
@@ -163,9 +165,13 @@ def _heat_template(
             labelLimit=240, labelOverlap=False, labelFlush=False
         ),
     )
-    shades = ["#b2452c", "#f4f4f6", "#1f4e96"] if signed else ["#f4f6fb", "#7da7dc", "#14357a"]
-    scale = alt.Scale(domain=[-limit, 0, limit] if signed else [0, limit / 2, limit], range=shades)
-    legend = alt.Legend(title=title, format="~g" if signed else "~%", titleOrient="right")
+    shades = DIVERGING if signed else ["#f4f6fb", "#7da7dc", "#14357a"]
+    scale = alt.Scale(
+        domain=[-limit, 0, limit] if signed else [0, limit / 2, limit],
+        range=shades,
+        interpolate="lab",
+    )
+    legend = alt.Legend(title=title, format=axis_format(signed), titleOrient="right")
     squares = cells.mark_rect(cursor="pointer").encode(
         color=alt.Color("value:Q", scale=scale, legend=legend), **clickable()
     )

@@ -21,6 +21,7 @@ from twcore.figures.figure import (
     FIXED_SIZE,
     INK,
     NO_PADDING,
+    ON_CANVAS,
     PAPER,
     RING,
     Figure,
@@ -29,6 +30,7 @@ from twcore.figures.figure import (
     clickable,
     own_colour,
     source,
+    unit_axes,
 )
 from twcore.figures.packing import Canvas, nearest_edge
 from twcore.schema import Array
@@ -186,11 +188,16 @@ def point_map(
 
 
 def _template(sheet: Sheet, selects_regions: bool) -> alt.LayerChart:
-    scale = alt.Scale(domain=[0, 1])
-    at: dict[str, Any] = {
-        "x": alt.X("x:Q", scale=scale, axis=None),
-        "y": alt.Y("y:Q", scale=scale, axis=None),
-    }
+    return alt.LayerChart(
+        layer=layers(sheet, _gestures(selects_regions)),
+        autosize=FIXED_SIZE,
+        padding=NO_PADDING,
+        usermeta=ON_CANVAS,
+    )
+
+
+def layers(sheet: Sheet, gestures: list[Any]) -> list[Any]:
+    at = unit_axes()
     across = at | {"x2": "x2:Q", "y2": "y2:Q"}
     image = source("image").mark_image(aspect=False, smooth=False, aria=False)
     region = source("region").mark_rect(fill=None, stroke=INK, strokeDash=[4, 3], aria=False)
@@ -212,23 +219,17 @@ def _template(sheet: Sheet, selects_regions: bool) -> alt.LayerChart:
     leaders = leaders.encode(
         x=alt.X("point_x:Q", axis=None), y=alt.Y("point_y:Q", axis=None), x2="x2:Q", y2="y2:Q"
     )
-    return alt.LayerChart(
-        layer=[
-            image.encode(url="url:N", **across),
-            leaders,
-            dots.add_params(*click_selections(), *_gestures(selects_regions)),
-            dots.properties(data=alt.NamedData("lit")),
-            region.encode(**across),
-            rings.encode(size=alt.Size("size:Q", scale=None), **at),
-            halos,
-            labels.mark_text(color=INK, opacity=opacity, cursor="pointer", **style).encode(
-                **clickable()
-            ),
-        ],
-        autosize=FIXED_SIZE,
-        padding=NO_PADDING,
-        usermeta={"embedOptions": {"renderer": "canvas"}},
-    )
+    names = labels.mark_text(color=INK, opacity=opacity, cursor="pointer", **style)
+    return [
+        image.encode(url="url:N", **across),
+        leaders,
+        dots.add_params(*click_selections(), *gestures),
+        dots.properties(data=alt.NamedData("lit")),
+        region.encode(**across),
+        rings.encode(size=alt.Size("size:Q", scale=None), **at),
+        halos,
+        names.encode(**clickable()),
+    ]
 
 
 def _gestures(selects_regions: bool) -> list[Any]:

@@ -8,9 +8,10 @@ import numpy as np
 from twcore.analysis import inference, reading
 from twcore.analysis.arrays import best
 from twcore.analysis.documents import document_row
+from twcore.analysis.hiding import is_shown
 from twcore.analysis.reading import Passage
 from twcore.analysis.terms import top_words
-from twcore.figures.bars import amount, bars, topic_bars
+from twcore.figures.bars import amount, axis_format, bars, topic_bars
 from twcore.figures.colours import GREY
 from twcore.figures.figure import (
     FIXED_SIZE,
@@ -40,15 +41,20 @@ def document_topics(data: TopicData, document: str | int | Passage, *, raw: bool
     passage = _passage(data, document)
     raw = raw and passage.raw is not None
     values = passage.raw if raw and passage.raw is not None else passage.shares
+    data = data.original if raw else data
     is_share = data.document_kind == Kind.PROBABILITIES if raw else not passage.signed
-    rows = best(np.where(values != 0, np.abs(values), -np.inf), _TOPICS_IN_A_TEXT)
+    rows = best(
+        np.where((values != 0) & is_shown(data), np.abs(values), -np.inf), _TOPICS_IN_A_TEXT
+    )
     rows = rows[np.abs(values[rows]) >= 0.005] if is_share else rows
     details = [amount(values[row], not is_share) for row in rows]
     table = topic_bars(data, rows, values, None, details)
     if is_share:
-        others, unassigned = values.sum() - values[rows].sum(), 1 - values.sum()
+        junk = values[~is_shown(data)].sum()
+        others, unassigned = values.sum() - values[rows].sum() - junk, 1 - values.sum()
         for label, value, least in [
             ("Other topics", others, 0.005),
+            ("Junk topics", junk, 0.005),
             ("Unassigned", unassigned, ROUNDING),
         ]:
             if value >= least:
@@ -57,7 +63,7 @@ def document_topics(data: TopicData, document: str | int | Passage, *, raw: bool
         ("The model's own number", "Stored probability") if raw else ("Score", "Share of the text")
     )
     title = titles[is_share]
-    return bars(table, title, signed=not is_share)
+    return bars(table, title, axis_format(not is_share))
 
 
 @figure
@@ -67,7 +73,7 @@ def document_timeline(
     """The topics of each full window of ``window`` terms, from the text's start to its end."""
     passage = _passage(data, document)
     middles, values = reading.timeline(data, passage, window or reading.default_window(passage))
-    totals, signed = np.abs(values).sum(axis=0), inference.gives_scores(data)
+    totals, signed = np.abs(values).sum(axis=0) * is_shown(data), inference.gives_scores(data)
     rows = best(np.where(totals > 0.02 * totals.max(), totals, -np.inf), _TOPICS_IN_A_TEXT)
     flat = values[:, rows].T.ravel()
     key = topic_bars(data, rows, totals, None, [top_words(data, 6)[row] for row in rows])
@@ -83,7 +89,7 @@ def _timeline_template(signed: bool) -> alt.LayerChart:
     up = alt.Y("value:Q", title="Score" if signed else "Share")
     lines = source("lines").encode(
         x=across.scale(zero=False, nice=False).axis(tickMinStep=1, titlePadding=6),
-        y=up.axis(format="~g" if signed else "~%", tickCount=4, titlePadding=6),
+        y=up.axis(format=axis_format(signed), tickCount=4, titlePadding=6),
         color=own_colour(),
     )
     points = lines.mark_circle(size=14, opacity=1, cursor="pointer").encode(**clickable())

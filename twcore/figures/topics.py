@@ -9,8 +9,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from twcore.analysis import maps, shares
-from twcore.analysis.names import short_names, topic_labels
+from twcore.analysis import maps, shares, words
+from twcore.analysis.hiding import is_shown
+from twcore.analysis.names import short_names, topic_labels, topic_tags
 from twcore.analysis.terms import top_words
 from twcore.errors import TopicloomError
 from twcore.figures.bars import amount
@@ -45,32 +46,35 @@ def topic_map(
     topic: int | None = None,
     *,
     layout: Literal["scaling", "umap"] = "scaling",
+    term: str | None = None,
     where: Filter | None = None,
 ) -> Figure:
-    """Topics as circles: near if their words are alike, with area by importance."""
+    """Topics as circles, near if their words are alike. Area is importance, or a term's part."""
     if layout not in ("scaling", "umap"):
         raise TopicloomError(f"The layout is 'scaling' or 'umap', not {layout!r}.")
     by_umap = layout == "umap" and maps.suits_umap(data, maps.TOPICS)
     if by_umap and maps.TOPICS not in data.maps:
         raise TopicloomError("The UMAP layout has not been made; call twcore.with_maps first.")
     chosen = None if topic is None else data.row_of(topic)
-    circles = _circles(data, by_umap, where)
+    circles = _sized(data, by_umap, where, term)
     largest = circles["row"].head(NAMED_TOPICS).tolist()
-    first = [] if chosen is None or data.n_topics <= NAMED_TOPICS else [chosen]
+    is_drawn = chosen in circles.index
+    first = [chosen] if chosen is not None and is_drawn and data.n_topics > NAMED_TOPICS else []
     named = list(dict.fromkeys(first + largest))
     names, labels = short_names(data), np.array(topic_labels(data), dtype=object)
-    texts = _labels(data, by_umap, where, tuple((row, names[row]) for row in named))
+    texts = _labels(data, by_umap, where, term, tuple((row, names[row]) for row in named))
     circles = circles.assign(label=labels[circles["row"]])
     datasets = {
         "circles": circles,
         "labels": texts.assign(label=labels[texts["row"]]),
-        "ring": circles.loc[circles["row"] == chosen, ["x", "y", "radius"]],
+        "ring": circles.loc[circles["row"] == chosen, ["x", "y", "room"]],
+        "outlines": circles.head(0 if term is None else len(circles)),
     }
     return Figure(_map_template, (), datasets, SHEET.height, SHEET.width)
 
 
 def _positions(data: TopicData, by_umap: bool) -> Array:
-    layout = data.maps[maps.TOPICS] if by_umap else maps.linear_layout(data, maps.TOPICS)
+    layout = maps.layout(data if by_umap else data.overlay(maps={}), maps.TOPICS)
     unit = unit_square(layout, margin=0.08, true_on=SHEET)
     # The outliers have no distance to any topic, so they sit in a corner.
     return np.where(np.isnan(unit), 0.07, unit) * (SHEET.width, -SHEET.height) + (0, SHEET.height)
@@ -94,28 +98,44 @@ def _circles(data: TopicData, by_umap: bool, where: Filter | None) -> pd.DataFra
         details = [
             f"{amount(s, False)} {unit}: " for s in shares.topic_shares(data, where)
         ] + details
-    ids = data.topic_ids.astype(str)
     table = {
         "row": np.arange(data.n_topics),
         "x": places[:, 0],
         "y": places[:, 1],
-        "radius": radii,
+        "usual": radii,
         "colour": topic_colours(data)[:-1],
-        "number": [
-            i if text_width(i, 11) < 2 * r - 2 else "" for i, r in zip(ids, radii, strict=True)
-        ],
         "detail": details,
-        "target": [target(topic=topic) for topic in ids],
+        "target": [target(topic=topic) for topic in data.topic_ids],
     }
-    return pd.DataFrame(table).iloc[rows]
+    return pd.DataFrame(table).iloc[rows[is_shown(data)[rows]]]
+
+
+@derived
+def _sized(data: TopicData, by_umap: bool, where: Filter | None, term: str | None) -> pd.DataFrame:
+    """The circles at their usual size or, in the same places, at that of their part of a term."""
+    circles = _circles(data, by_umap, where)
+    rows, radii = circles["row"].to_numpy(), circles["usual"].to_numpy()
+    if term is not None:
+        parts = words.term_distribution(data, term, where)[rows]
+        radii = _LARGEST_RADIUS * np.sqrt(parts)
+        pairs = zip(parts, circles["detail"], strict=True)
+        circles = circles.assign(detail=[f"{p:.1%} of “{term}”. {detail}" for p, detail in pairs])
+    tags = zip(np.array(topic_tags(data))[rows].tolist(), radii, strict=True)
+    numbers = [tag if text_width(tag, 11) < 2 * radius - 2 else "" for tag, radius in tags]
+    circles = circles.assign(radius=radii, room=circles["usual"].clip(radii), number=numbers)
+    return circles.sort_values("radius", ascending=False, kind="stable")
 
 
 @derived
 def _labels(
-    data: TopicData, by_umap: bool, where: Filter | None, names: tuple[tuple[int, str], ...]
+    data: TopicData,
+    by_umap: bool,
+    where: Filter | None,
+    term: str | None,
+    names: tuple[tuple[int, str], ...],
 ) -> pd.DataFrame:
-    circles, canvas = _circles(data, by_umap, where), Canvas(SHEET.width, SHEET.height)
-    for x, y, radius in circles[["x", "y", "radius"]].head(_UNCOVERED_CIRCLES).to_numpy().tolist():
+    circles, canvas = _sized(data, by_umap, where, term), Canvas(SHEET.width, SHEET.height)
+    for x, y, radius in circles[["x", "y", "room"]].head(_UNCOVERED_CIRCLES).to_numpy().tolist():
         canvas.occupy(x, y, 2 * radius, 2 * radius + 4)
     # The most hemmed-in circles choose first, or their labels would end up far away.
     places = circles[["x", "y"]].to_numpy()
@@ -129,10 +149,10 @@ def _labels(
     for row, name in sorted(names, key=lambda named: -crowding[named[0]] * is_roomy):
         circle = circles.loc[row].to_dict()
         # A shorter name beside its circle is better than the whole name at a distance.
-        near = circle["radius"] + 58
+        near = circle["room"] + 58
         may_go_far = data.n_topics <= NAMED_TOPICS or row == names[0][0]
         for length, reach in [(42, near), (18, near), (18, 170)][not is_roomy : 2 + may_go_far]:
-            text = _wrapped(f"{data.topic_ids[row]} · {brief(name, length)}")
+            text = _wrapped(f"{topic_tags(data)[row]} · {brief(name, length)}")
             if place := canvas.place_text(circle["x"], circle["y"], text, _LABEL_SIZE, reach, 1.7):
                 placed.append(circle | _label_at(circle, place, text))
                 for x, y in np.linspace((circle["x"], circle["y"]), place, 12).tolist():
@@ -175,10 +195,13 @@ def _map_template() -> alt.LayerChart:
     circles = source("circles").mark_circle(
         size=area("datum.radius"), opacity=1, cursor="pointer", **at
     )
+    outlines = source("outlines").mark_circle(
+        size=area("datum.usual"), opacity=0.16, cursor="pointer", aria=False, **at
+    )
     numbers = source("circles").mark_text(
         color="white", fontWeight=700, fontSize=SHEET.scaled(11), aria=False, **centred, **at
     )
-    ring = source("ring").mark_circle(size=area("datum.radius + 2"), **RING, **at)
+    ring = source("ring").mark_circle(size=area("datum.room + 2"), **RING, **at)
     names = source("labels").mark_text(
         color=INK,
         fontSize=SHEET.scaled(_LABEL_SIZE),
@@ -189,9 +212,10 @@ def _map_template() -> alt.LayerChart:
     )
     layers = [
         leaders,
+        outlines.encode(color=own_colour(), **clickable()),
         circles.encode(color=own_colour(), **clickable()).add_params(*click_selections()),
         numbers.encode(text="number:N"),
-        ring.encode(detail="radius:Q"),  # a layer without any channel fails to compile
+        ring.encode(detail="room:Q"),  # a layer without any channel fails to compile
         names.encode(text="text:N", **clickable()),
     ]
     return alt.LayerChart(layer=layers, autosize=FIXED_SIZE, padding=NO_PADDING)

@@ -9,9 +9,11 @@ import pandas as pd
 
 from twcore.analysis import maps, words
 from twcore.analysis.arrays import best, ratio
+from twcore.analysis.hiding import is_shown, is_shown_term, unless_junk
+from twcore.analysis.names import topic_tags
 from twcore.analysis.terms import vocabulary
 from twcore.figures import point_map as base
-from twcore.figures.bars import amount, bars, topic_bars
+from twcore.figures.bars import amount, axis_format, bars, topic_bars
 from twcore.figures.colours import topic_colours
 from twcore.figures.figure import Figure, Sheet, figure, target
 from twcore.figures.packing import shortened
@@ -52,7 +54,7 @@ def word_map(
 def _in_view(data: TopicData, _by_umap: bool, view: Box) -> tuple[Array, pd.DataFrame, str | None]:
     """All places, the most frequent words in view (those last), and a picture of the others."""
     xy = base.unit_square(maps.layout(data, maps.WORDS))
-    visible = view.holds(xy)
+    visible = view.holds(xy) & is_shown_term(data)
     frequent = best(np.where(visible, words.frequencies(data), -np.inf), base.LIVE_POINTS)
     visible[frequent] = False
     codes = words.word_topics(data)[visible]
@@ -68,7 +70,8 @@ def _areas(data: TopicData, columns: Array) -> Array:
 def _dots(data: TopicData, xy: Array, columns: Array) -> pd.DataFrame:
     frequencies, rows = words.frequencies(data), words.word_topics(data)[columns]
     terms = vocabulary(data)[columns]
-    details = [f"Mostly topic {topic}" for topic in data.topic_ids[rows].tolist()]
+    tags, shown = topic_tags(data), is_shown(data)
+    details = [f"Mostly topic {tags[row]}" if shown[row] else "Mostly junk" for row in rows]
     if data.counts is not None:
         pairs = zip(frequencies[columns].tolist(), details, strict=True)
         details = [f"Used {count:,.0f} times. {detail}" for count, detail in pairs]
@@ -91,7 +94,7 @@ def word_topics(
     chosen, signed = words.columns_of(data, terms), data.signed_terms
     own = words.topics_of_words(data, chosen, where)
     nearby = words.topics_of_words(data, words.nearest_words(data, chosen, neighbours)[0], where)
-    sizes = np.maximum(np.abs(own), np.abs(nearby))
+    sizes = unless_junk(data, np.maximum(np.abs(own), np.abs(nearby)))
     rows = best(np.where(sizes >= sizes.max() / 200, sizes, -np.inf), _TOPICS)
     rows = rows[np.argsort(-own[rows], kind="stable")]
     details = [
@@ -99,4 +102,6 @@ def word_topics(
         for row in rows
     ]
     title = "Mean loading" if signed else "Share of the words' weight"
-    return bars(topic_bars(data, rows, own, nearby, details), title, signed, beside=True)
+    return bars(
+        topic_bars(data, rows, own, nearby, details), title, axis_format(signed), beside=True
+    )

@@ -1,20 +1,20 @@
 """The one form that every topic model takes: ``TopicData`` and its parts."""
 
-from twcore.schema.data import TopicData
-from twcore.schema.memo import derived
+from twcore.schema.data import Merging, TopicData
+from twcore.schema.edits import Annotations, Edit, topic_key, topics_of_key
+from twcore.schema.memo import derived, invariant
 from twcore.schema.parts import (
     UNASSIGNED,
-    Annotations,
     Array,
     Batch,
     Corpus,
-    Edit,
     Filter,
     Hierarchy,
     Inference,
     Kind,
     LiveModel,
     Matrix,
+    Subtopics,
     TimeSlices,
     Tokenizer,
     dense,
@@ -33,9 +33,14 @@ __all__ = [
     "Kind",
     "LiveModel",
     "Matrix",
+    "Merging",
+    "Subtopics",
     "TimeSlices",
     "Tokenizer",
     "TopicData",
     "dense",
     "derived",
+    "invariant",
+    "topic_key",
+    "topics_of_key",
 ]

@@ -143,6 +143,14 @@ def _structure(data: Any) -> Iterator[str]:
         above = (tree.parents == -1) | ((tree.parents > np.arange(nodes)) & (tree.parents < nodes))
         if nodes < topics or not above.all():
             yield "The hierarchy must list the topics first, and each node before its parent."
+    if parts := data.subtopics:
+        size = len(parts.names)
+        is_whole = parts.parents.shape == parts.fractions.shape == (len(parts.words),) == (size,)
+        if (
+            not is_whole
+            or ((parts.parents < 0) | (parts.parents >= topics + np.arange(size))).any()
+        ):
+            yield "Each subtopic needs a name, words, a fraction and an earlier node as its parent."
     if slices := data.time_slices:
         if slices.topic_term.shape[1:] != (topics, terms):
             yield f"Each time slice must have {topics} topics and {terms:,} terms."

@@ -15,9 +15,9 @@ from scipy import sparse
 
 from twcore.errors import InvalidDataError, TopicloomError
 from twcore.schema.checks import find_problems
-from twcore.schema.memo import derived
+from twcore.schema.edits import Annotations
+from twcore.schema.memo import invariant
 from twcore.schema.parts import (
-    Annotations,
     Array,
     Corpus,
     Hierarchy,
@@ -25,10 +25,20 @@ from twcore.schema.parts import (
     Kind,
     LiveModel,
     Matrix,
+    Subtopics,
     TimeSlices,
     Tokenizer,
     dense,
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Merging:
+    """Ties the form of a model in which the user's merges are made to the model itself."""
+
+    model: TopicData
+    members: tuple[tuple[int, ...], ...]  # for each row, the ids of its topics, lowest first
+    rows: Array  # for each row of ``model``, the row that it is part of
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -62,6 +72,7 @@ class TopicData:
     sample_texts: tuple[tuple[str, ...], ...] | None = None  # (K,) texts that the model kept
 
     hierarchy: Hierarchy | None = None
+    subtopics: Subtopics | None = None
     time_slices: TimeSlices | None = None
     tokenizer: Tokenizer | None = None
     inference: Inference | None = None
@@ -76,6 +87,7 @@ class TopicData:
     maps: Mapping[str, Array] = field(default_factory=dict)  # (n, 2) UMAP layouts by name
     topic_distances: Array | None = None  # kept with the maps, as many topics make it slow
     annotations: Annotations = field(default_factory=Annotations)
+    merging: Merging | None = None  # set by ``analysis.merging`` alone, and never stored
     memo: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -118,10 +130,23 @@ class TopicData:
     @property
     def fingerprint(self) -> str:
         """Identifies the topics and their terms, whatever corpus they are paired with."""
-        return _fingerprint(self)
+        return _fingerprint(self.original)
+
+    @property
+    def original(self) -> TopicData:
+        """The model with its own topics, whatever has been merged."""
+        if self.merging is None:
+            return self
+        return self.merging.model.overlay(annotations=self.annotations, maps=self.maps)
+
+    def members(self, row: int) -> tuple[int, ...]:
+        """The ids of the model's topics that a row stands for."""
+        return (int(self.topic_ids[row]),) if self.merging is None else self.merging.members[row]
 
     def row_of(self, topic: int) -> int:
         """The row of ``topic_term`` that holds the topic with this id."""
+        if self.merging is not None:
+            return int(self.merging.rows[self.merging.model.row_of(topic)])
         rows = np.flatnonzero(self.topic_ids == topic)
         if not rows.size:
             first, last = self.topic_ids.min(), self.topic_ids.max()
@@ -144,7 +169,7 @@ class TopicData:
         return f"<TopicData {self.title!r}: {sizes}>"
 
 
-@derived
+@invariant
 def _fingerprint(data: TopicData) -> str:
     # Users' stored names are found by this value, so the recipe must never change.
     digest = hashlib.sha256(json.dumps([data.topic_ids.tolist(), data.vocab]).encode())

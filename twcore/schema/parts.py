@@ -133,6 +133,16 @@ class Hierarchy:
 
 
 @dataclass(frozen=True, eq=False)
+class Subtopics:
+    """The model's own divisions of its topics. Node K + i is the i-th; parents come first."""
+
+    names: tuple[str, ...]  # such as "3.1"
+    parents: Array  # (S,) a topic's row, or an earlier node
+    fractions: Array  # (S,) of the weight of all that parent's children
+    words: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
 class TimeSlices:
     """The periods of a model that is dynamic itself."""
 
@@ -140,21 +150,6 @@ class TimeSlices:
     importance: Array | None = None  # (T, K)
     edges: Array | None = None  # (T + 1,) datetime64; Gensim's periods have no dates
     document_slices: Array | None = None  # (D,)
-
-
-@dataclass(frozen=True, order=True)
-class Edit:
-    """A value and when it was set, so that the later of two edits wins. "" is a reset."""
-
-    time: float
-    value: str
-
-
-@dataclass(frozen=True)
-class Annotations:
-    """The user's work on a model, by topic id. ``twcore.annotations`` edits and merges it."""
-
-    names: Mapping[int, Edit] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

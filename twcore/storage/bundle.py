@@ -26,6 +26,7 @@ from twcore.schema import (
     Hierarchy,
     Inference,
     Kind,
+    Subtopics,
     TimeSlices,
     Tokenizer,
     TopicData,
@@ -34,11 +35,14 @@ from twcore.storage.file_sets import open_zip
 from twcore.storage.records import compressed_matrix
 
 FORMAT = "topicloom-bundle"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".loom"
 _MANIFEST, _ANNOTATIONS = "manifest.json", "annotations.json"
-_RECORDS = {cls.__name__: cls for cls in (Corpus, Hierarchy, Inference, TimeSlices, Tokenizer)}
-_UNLISTED = ("annotations", "live")  # the one has a file of its own, and the other is code
+_RECORDS = {
+    cls.__name__: cls for cls in (Corpus, Hierarchy, Inference, Subtopics, TimeSlices, Tokenizer)
+}
+# Annotations have a file of their own, merges are among them, and a live model is code.
+_UNLISTED = ("annotations", "merging", "live")
 _SPARSE_PIECES = ("data", "indices", "indptr")
 # Compressing a large part hard takes far longer than it saves.
 _COMPRESS_BELOW_BYTES = 16 * 2**20
@@ -54,6 +58,7 @@ def is_bundle(path: Path) -> bool:
 
 
 def write(data: TopicData, file: BinaryIO) -> None:
+    data = data.original
     with zipfile.ZipFile(file, "w") as archive:
         writer = _Writer(archive)
         names = [field.name for field in dataclasses.fields(data) if field.init]
@@ -97,7 +102,7 @@ def _data(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> TopicData:
     for name in ("term_kind", "document_kind"):
         parts[name] = Kind(parts[name])
     saved = from_json(archive.read(_ANNOTATIONS), manifest["model"])
-    return TopicData(**parts, annotations=saved, live=None)
+    return TopicData(**parts, annotations=saved, merging=None, live=None)
 
 
 @contextmanager

@@ -45,7 +45,7 @@ def read_annotations(fingerprint: str) -> Annotations:
         return from_json(read_bytes(path), fingerprint)
     except UnreadableFileError as error:
         raise UnreadableFileError(
-            f"The stored names in {path} cannot be used. {error} Repair or move that file."
+            f"The stored annotations in {path} cannot be used. {error} Repair or move that file."
         ) from error
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 from twcore.analysis import groups, search, shares, words
 from twcore.analysis.arrays import best
 from twcore.analysis.documents import ranked_documents
+from twcore.analysis.hiding import is_shown
 from twcore.analysis.names import topic_labels
 from twcore.figures.bars import amount
 from twcore.figures.documents import found_documents
@@ -52,7 +53,7 @@ def draw(view: View, query: str, region: Box | None) -> None:
 
 def _summary(data: TopicData, found: Array) -> list[markup.Chip]:
     means = shares.mean_shares(data, found)
-    rows = best(np.where(means != 0, np.abs(means), -np.inf), _TOPICS)
+    rows = best(np.where((means != 0) & is_shown(data), np.abs(means), -np.inf), _TOPICS)
     chips = markup.topic_chips(data, rows, [amount(means[r], data.signed_documents) for r in rows])
     if data.counts is not None:
         terms = groups.distinctive_words(data, found, _WORDS)["term"]

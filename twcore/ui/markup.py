@@ -15,6 +15,7 @@ from twcore.analysis.names import topic_labels
 from twcore.analysis.reading import Passage
 from twcore.analysis.selection import grouping
 from twcore.analysis.words import word_topics
+from twcore.annotations import starred_rows
 from twcore.figures.colours import topic_colours
 from twcore.figures.figure import target
 from twcore.figures.packing import shortened
@@ -40,7 +41,7 @@ class Chip(NamedTuple):
     note: str = ""
 
 
-def chips(items: Iterable[Chip]) -> str:
+def chips(all_chips: Iterable[Chip]) -> str:
     def chip(item: Chip) -> str:
         note = f' <span class="facts">{escape(item.note)}</span>' if item.note else ""
         body = (
@@ -51,7 +52,7 @@ def chips(items: Iterable[Chip]) -> str:
             return f"<span {style}>{body}</span>"
         return f'<button {style} data-target="{escape(item.target)}">{body}</button>'
 
-    return f'<div class="chips">{"".join(map(chip, items))}</div>'
+    return f'<div class="chips">{"".join(map(chip, all_chips))}</div>'
 
 
 def topic_chips(data: TopicData, rows: Iterable[int], notes: Iterable[str]) -> list[Chip]:
@@ -100,7 +101,7 @@ def document_list(
     data: TopicData, rows: Array, notes: Sequence[str], find: Callable[[str], Spans] | None = None
 ) -> str:
     """An excerpt of each document, around what ``find`` finds, that unfolds to its text."""
-    corpus, entries = corpus_of(data), []
+    corpus, starred, entries = corpus_of(data), starred_rows(data), []
     texts = [""] * len(rows) if corpus.texts is None else corpus.texts.iloc[rows].tolist()
     columns = (rows, corpus.ids.iloc[rows].tolist(), _facts(corpus.metadata, rows), notes, texts)
     for row, name, facts, note, text in zip(*columns, strict=True):
@@ -111,19 +112,44 @@ def document_list(
             f'<button title="Open this document" data-target="{link}">{escape(name or "(no id)")}'
             f'</button><span class="facts" title="{about}">{about}</span><b>{escape(note)}</b>'
         )
-        entries.append(_entry(heading, text, marks))
+        entries.append(_entry(heading + _star(row, row in starred), text, marks, row))
     return "".join(entries)
+
+
+def _star(row: int, is_starred: bool) -> str:
+    return (
+        f'<button class="star" title="Star as evidence" aria-label="Star as evidence" '
+        f'aria-pressed="{str(is_starred).lower()}" data-target="star={row}">{"☆★"[is_starred]}'
+        "</button>"
+    )
+
+
+class Item(NamedTuple):
+    """A line of a list: what it is about, what is said of that, and what can be done."""
+
+    subjects: Sequence[Chip]
+    text: str
+    actions: Sequence[Chip]
+    kind: str = ""
+
+
+def items(lines: Iterable[Item]) -> str:
+    return "".join(
+        f'<div class="item"><b>{escape(line.kind)}</b>{chips(line.subjects)}{chips(line.actions)}'
+        f'<p dir="auto">{escape(line.text)}</p></div>'
+        for line in lines
+    )
 
 
 def loose_texts(texts: Iterable[str]) -> str:
     """Texts that are not known as documents of the corpus."""
-    return "".join(_entry("", text, []) for text in texts)
+    return "".join(_entry("", text, [], hash(text)) for text in texts)
 
 
-def _entry(heading: str, text: str, marks: list[tuple[int, int, str]]) -> str:
+def _entry(heading: str, text: str, marks: list[tuple[int, int, str]], key: int) -> str:
     more = "… (open the document to read on)" * (len(text) > _IN_PLACE)
     return (
-        f'<details><summary><span class="heading">{heading}</span>'
+        f'<details data-key="{key}"><summary><span class="heading">{heading}</span>'
         f'<span class="excerpt" dir="auto">{_excerpt(text, marks)}</span></summary>'
         f'<div class="text" dir="auto">{_marked(text, 0, _IN_PLACE, marks)}{more}</div></details>'
     )
@@ -165,14 +191,15 @@ def _page_break(text: str, pages: int) -> int:
 def document_facts(data: TopicData, row: int) -> str:
     """A document's topic and metadata. Each value leads to its group."""
     topic = shares.document_topics(data)[row]
-    items = []
+    facts = []
     if topic != shares.NO_TOPIC:
         note = "assigned" if data.assignments is not None else ""
         if data.assignment_strengths is not None:
             note += f", strength {data.assignment_strengths[row]:.2f}"
-        items = topic_chips(data, [topic], [note])
+        facts = topic_chips(data, [topic], [note])
     for name in data.metadata:
         groups = grouping(data, name)
         label = groups.labels[groups.codes[row]]
-        items.append(Chip(label, "", target(page="groups", by=name, focus=label), name))
-    return chips(items)
+        facts.append(Chip(label, "", target(page="groups", by=name, focus=label), name))
+    star = "★ Starred" if row in starred_rows(data) else "☆ Star as evidence"
+    return chips([*facts, Chip(star, "", target(star=row))])

@@ -8,12 +8,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+import pandas as pd
 import streamlit as st
 
 from twcore.analysis import maps, shares
 from twcore.analysis.documents import ranked_documents
 from twcore.analysis.notes import ranking_note
 from twcore.errors import MissingInputError, TopicloomError
+from twcore.export.table_files import needs_mark, write_text
 from twcore.figures.bars import amount
 from twcore.schema import Array, Filter, TopicData
 from twcore.storage import bundle
@@ -70,6 +72,12 @@ def document_list(
         rich_text(markup.document_list(data, shown, [note(row) for row in shown], find), key)
 
 
+def item_list(lines: Sequence[markup.Item], key: str, per_page: int) -> None:
+    listing, page = st.container(), page_number(len(lines), per_page, f"{key}-page")
+    with listing:
+        rich_text(markup.items(lines[(page - 1) * per_page : page * per_page]), key)
+
+
 def topic_documents(view: View, where: Filter | None, key: str) -> None:
     """The current topic's documents, best first."""
     data, row, pole = view.data, view.row, 1
@@ -96,14 +104,24 @@ def file_name(data: TopicData, ending: str) -> str:
 
 
 def bundle_button(view: View, label: str) -> None:
-    """Download the open model with this visitor's names and the maps that are ready."""
+    """Download the open model with this visitor's annotations and the maps that are ready."""
 
     def content() -> bytes:
         file = io.BytesIO()
-        bundle.write(view.data.overlay(maps=view.model.data.maps), file)
+        bundle.write(view.data.original.overlay(maps=view.model.data.maps), file)
         return file.getvalue()
 
     st.download_button(label, content, file_name(view.data, bundle.SUFFIX), on_click="ignore")
+
+
+def table_button(view: View, name: str, make: Callable[[], pd.DataFrame]) -> None:
+    def content() -> bytes:
+        table, file = make(), io.BytesIO()
+        write_text(table, file, mark=needs_mark(table))
+        return file.getvalue()
+
+    path, icon = file_name(view.data, f"-{name}.csv"), ":material/download:"
+    st.download_button("CSV", content, path, key=f"csv-{name}", icon=icon, on_click="ignore")
 
 
 def reset_button(chart: str) -> None:

@@ -11,19 +11,30 @@ import numpy as np
 from twcore.analysis.documents import corpus_of, document_row, rows_with_id
 from twcore.analysis.search import MAX_QUERY_LENGTH
 from twcore.analysis.selection import default_column, grouping
-from twcore.analysis.terms import term_index
-from twcore.analysis.topics import commonest_topic
+from twcore.analysis.terms import RELEVANCE, check_ranking, term_index
 from twcore.errors import TopicloomError
 from twcore.schema import Filter, TopicData
 
 Link = Mapping[str, Sequence[str]]
 MAX_WORDS = 20
+# A link's name for each field that it holds as it is, and only if it is not the default.
+_SINGLE_VALUES = {name: name for name in ("topic", "term", "other", "themes", "focus")} | {
+    "lambda": "relevance",
+    "rank": "ranking",
+    "q": "query",
+}
 
 
 @dataclass(frozen=True)
 class Place:
     model: str
-    topic: int
+    topic: int | None = None
+    term: str | None = None  # the term whose distribution sizes the topics' circles
+    relevance: float = 1.0
+    ranking: str = RELEVANCE
+    other: int | None = None  # the topic to compare with
+    branch: tuple[int, ...] = ()  # the tree is zoomed to the smallest branch with these topics
+    themes: int | None = None
     words: tuple[str, ...] = ()
     document: int | None = None  # a row; links hold its id
     by: str | None = None  # the grouping column
@@ -37,19 +48,21 @@ class Place:
 
 
 def start(model: str, data: TopicData) -> Place:
-    return Place(model, commonest_topic(data), by=default_column(data))
+    return Place(model, by=default_column(data))
 
 
 def to_link(place: Place, data: TopicData) -> dict[str, list[str]]:
-    link = {"model": [place.model], "topic": [str(place.topic)], "word": list(place.words)}
+    link = {"model": [place.model], "word": list(place.words)}
+    link["branch"] = list(map(str, place.branch))
+    for name, field in _SINGLE_VALUES.items():
+        if (value := getattr(place, field)) != getattr(Place, field):
+            link[name] = [str(value)]
     if place.document is not None:
         link["doc"] = [corpus_of(data).ids.iloc[place.document]]
         if earlier := int(np.searchsorted(rows_with_id(data, link["doc"][0]), place.document)):
             link["nth"] = [str(earlier + 1)]
     if place.by is not None:
         link |= {"by": [place.by], "group": list(place.groups)}
-    link["focus"] = [] if place.focus is None else [place.focus]
-    link["q"] = [place.query] if place.query else []
     return {name: values for name, values in link.items() if values}
 
 
@@ -65,8 +78,22 @@ def follow(place: Place, link: Link, data: TopicData) -> tuple[Place, list[str]]
     return place, unknown
 
 
-def _topic(data: TopicData, _place: Place, values: Sequence[str]) -> dict[str, Any]:
-    return {"topic": int(data.topic_ids[data.row_of(int(values[0]))])}
+def _topic_id(data: TopicData, value: str) -> int | None:
+    return int(data.topic_ids[data.row_of(int(value))]) if value else None
+
+
+def _branch(data: TopicData, _place: Place, values: Sequence[str]) -> dict[str, Any]:
+    topics = [_topic_id(data, value) for value in values[:2] if value]
+    return {"branch": tuple(topics), "themes": None}
+
+
+def _term(data: TopicData, _place: Place, values: Sequence[str]) -> dict[str, Any]:
+    return {"term": _all_in(term_index(data), values)[0] if values[0] else None}
+
+
+def _ranked(data: TopicData, relevance: float, ranking: str) -> dict[str, Any]:
+    check_ranking(data, relevance, ranking)
+    return {"relevance": relevance, "ranking": ranking}
 
 
 def _words(data: TopicData, _place: Place, values: Sequence[str]) -> dict[str, Any]:
@@ -98,7 +125,13 @@ def _all_in(known: Mapping[str, int], values: Sequence[str]) -> tuple[str, ...]:
 
 # In the order in which they apply: groups belong to the column that "by" names.
 _READERS: dict[str, Callable[[TopicData, Place, Sequence[str]], dict[str, Any]]] = {
-    "topic": _topic,
+    "topic": lambda data, _, values: {"topic": _topic_id(data, values[0]), "term": None},
+    "term": _term,
+    "lambda": lambda data, place, values: _ranked(data, float(values[0]), place.ranking),
+    "rank": lambda data, place, values: _ranked(data, place.relevance, values[0]),
+    "other": lambda data, _, values: {"other": _topic_id(data, values[0])},
+    "branch": _branch,
+    "themes": lambda _data, _, values: {"themes": max(1, int(values[0]))},
     "word": _words,
     "doc": lambda data, _, values: {"document": document_row(data, values[0])},
     "row": lambda data, _, values: {"document": document_row(data, int(values[0]))},

@@ -9,8 +9,11 @@ from urllib.parse import parse_qs
 
 import streamlit as st
 
+from twcore.analysis.merging import with_merges
+from twcore.analysis.names import topic_labels
+from twcore.analysis.topics import commonest_topic
 from twcore.schema import Filter, TopicData
-from twcore.ui import models, names
+from twcore.ui import annotating, models
 from twcore.ui import place as places
 from twcore.ui.models import OpenModel
 from twcore.ui.place import Place
@@ -18,7 +21,7 @@ from twcore.ui.place import Place
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """What a page shows: the model under this visitor's names, and their choices."""
+    """What a page shows: the model under this visitor's annotations, and their choices."""
 
     model: OpenModel
     data: TopicData
@@ -29,8 +32,13 @@ class View:
         return self.place.where
 
     @property
+    def topic(self) -> int:
+        """The chosen topic or, for a page that needs one before that, the commonest."""
+        return commonest_topic(self.data) if self.place.topic is None else self.place.topic
+
+    @property
     def row(self) -> int:
-        return self.data.row_of(self.place.topic)
+        return self.data.row_of(self.topic)
 
 
 def place() -> Place:
@@ -39,7 +47,7 @@ def place() -> Place:
 
 def view() -> View:
     model = models.get(place().model)
-    return View(model, names.named(model.data), place())
+    return View(model, with_merges(annotating.annotated(model.data)), place())
 
 
 def choose(**choices: Any) -> None:
@@ -60,6 +68,7 @@ def show_model(key: str) -> None:
 def follow(target: str) -> None:
     """Act on a click. If the target has ``add``, its word joins or leaves the chosen words."""
     link, now = parse_qs(target, keep_blank_values=True), view()
+    annotating.act(now.data, link)
     chosen, _ = places.follow(now.place, link, now.data)
     if "add" in link and "word" in link:
         before, clicked = now.place.words, chosen.words
@@ -124,3 +133,14 @@ def choice(
 ) -> dict[str, Any]:
     """``bound`` for a selectbox."""
     return {"options": options, "index": options.index(value), **bound(name, value, on_change)}
+
+
+def topic_choice(
+    name: str, data: TopicData, row: int | None, on_change: Callable[[int | None], None]
+) -> dict[str, Any]:
+    """``choice`` among the topics, by label. With ``row`` None, none is chosen."""
+    labels = topic_labels(data)
+    ids = dict(zip(labels, data.topic_ids.tolist(), strict=True))
+    value = None if row is None else labels[row]
+    widget = bound(name, value, lambda label: on_change(ids.get(label)))
+    return {"options": labels, "index": row, **widget}

@@ -6,13 +6,14 @@ import functools
 import gc
 import threading
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from twcore.analysis import inference
 from twcore.schema import TopicData
-from twcore.ui import browser, charts, models, names, session, sidebar
+from twcore.ui import annotating, browser, charts, models, session, sidebar
 from twcore.ui.map_jobs import MAKER
 from twcore.ui.markup import plain
 from twcore.ui.panels import explained
@@ -21,20 +22,26 @@ from twcore.ui.session import View
 from twcore.ui.uploads import shelf
 
 # No Material icons: as a tab's icon, Streamlit fetches those from another site.
-PAGES = ("topics", "words", "documents", "groups", "upload")
+SECTIONS = {
+    "": {name: name.capitalize() for name in ("topics", "words", "documents", "groups", "upload")},
+    "Structure": {"matrix": "Term matrix", "pair": "Two topics", "hierarchy": "Hierarchy"},
+    "Judge": {name: name.capitalize() for name in ("diagnostics", "quiz", "annotations")},
+}
 _ICON = "🧵"
 _STYLE = f"<style>{Path(__file__).with_name('assets').joinpath('app.css').read_text()}</style>"
 _WARM_UP_DELAY_SECONDS = 2
 
 
 def _navigation() -> tuple[StreamlitPage, dict[str, StreamlitPage]]:
-    files = {name: app_script().with_name("pages") / f"{name}.py" for name in PAGES}
-    pages = {name: st.Page(file, title=name.capitalize()) for name, file in files.items()}
+    def page(name: str, title: str, **options: Any) -> StreamlitPage:
+        return st.Page(app_script().with_name("pages") / f"{name}.py", title=title, **options)
+
+    pages = {n: page(n, title) for titles in SECTIONS.values() for n, title in titles.items()}
     # The first page lives at the root, where Streamlit no longer answers to its own name.
-    first = PAGES[0]
-    by_name = st.Page(files[first], title=first.capitalize(), visibility="hidden")
-    pages[first] = st.Page(files[first], title=first.capitalize(), url_path="home", default=True)
-    return st.navigation([*pages.values(), by_name], position="top"), pages
+    pages["topics"] = page("topics", "Topics", url_path="home", default=True)
+    menu = {section: [pages[name] for name in titles] for section, titles in SECTIONS.items()}
+    menu[""].append(page("topics", "Topics", visibility="hidden"))
+    return st.navigation(menu, position="top"), pages
 
 
 def run() -> None:
@@ -47,11 +54,11 @@ def run() -> None:
         st.caption("Looking for your upload …")
         st.stop()
     unknown = session.read_link()
-    wanted = pages.get(st.session_state.pop("next page", ""), pages[current.title.lower()])
+    wanted = pages.get(st.session_state.pop("next page", ""), pages[current.url_path or "topics"])
     if wanted.url_path != current.url_path:
         st.switch_page(wanted)
     charts.enter_page(current.title)
-    not_kept = names.synchronise(session.view().model.data)
+    not_kept = annotating.synchronise(session.view().model.data)
     view = session.view()
     _show_notices([*view.data.warnings, *filter(None, [not_kept])], unknown)
     sidebar.draw(view)

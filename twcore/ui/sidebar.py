@@ -1,16 +1,19 @@
-"""The sidebar: the model, the current topic and its name, the filter, and saving."""
+"""The sidebar: the model, the current topic with its name and tidying, the filter, and saving."""
 
 from __future__ import annotations
+
+from collections.abc import Callable
 
 import streamlit as st
 
 from twcore.analysis import shares
-from twcore.analysis.names import short_names, topic_labels
+from twcore.analysis.hiding import denominator_note, kept_topics
+from twcore.analysis.names import short_names, topic_keys
 from twcore.analysis.notes import model_notes
 from twcore.analysis.selection import grouping
-from twcore.annotations import MAX_NAME_LENGTH, to_json
+from twcore.annotations import MAX_NAME_LENGTH, to_json, with_names
 from twcore.errors import TopicloomError
-from twcore.ui import models, names, panels, session
+from twcore.ui import annotating, models, panels, session, tidying
 from twcore.ui.markup import plain
 from twcore.ui.session import View, bound, choice, choose
 
@@ -21,15 +24,20 @@ def draw(view: View) -> None:
         _topic(view)
         if view.data.n_documents:
             _filter(view)
-        # Closed popovers are left empty: every element costs the browser time on each click.
-        popovers = [("About this model", "info", _about), ("Save and restore", "save", _saving)]
-        for label, icon, fill in popovers:
-            popover = st.popover(
-                label, icon=f":material/{icon}:", width="stretch", key=icon, on_change="rerun"
-            )
-            if popover.open:
-                with popover:
-                    fill(view)
+        if note := denominator_note(view.data, view.where):
+            st.caption(note)
+        _popover(view, "About this model", "info", _about)
+        _popover(view, "Save and restore", "save", _saving)
+
+
+def _popover(view: View, label: str, icon: str, fill: Callable[[View], None]) -> None:
+    """A closed one is left empty: every element costs the browser time on each click."""
+    popover = st.popover(
+        label, icon=f":material/{icon}:", width="stretch", key=icon, on_change="rerun"
+    )
+    if popover.open:
+        with popover:
+            fill(view)
 
 
 def _about(view: View) -> None:
@@ -47,28 +55,30 @@ def _model(view: View) -> None:
     else:
         st.subheader(plain(data.title), anchor=False)
     outliers = " and outliers" * (data.outlier_id is not None)
-    sizes = f"{len(shares.real_topics(data)):,} topics{outliers} · {len(data.vocab):,} terms"
+    sizes = f"{len(kept_topics(data)):,} topics{outliers} · {len(data.vocab):,} terms"
     st.caption(f"{plain(data.method)}  \n{sizes}")
 
 
 def _topic(view: View) -> None:
-    data, topic, labels = view.data, view.place.topic, topic_labels(view.data)
-
-    def choose_topic(label: str) -> None:
-        choose(topic=int(label.partition(" ")[0]))
-
-    st.selectbox("Topic", **choice("topic", labels, labels[view.row], choose_topic))
+    data, is_chosen = view.data, view.place.topic is not None
+    chooser = session.topic_choice(
+        "topic", data, view.row if is_chosen else None, lambda new: choose(topic=new, term=None)
+    )
+    st.selectbox("Topic", placeholder="Choose one to name it", **chooser)
+    if not is_chosen:
+        return
     # A key of its own for each topic and name, so that typed text can never land on another.
-    name = short_names(data)[view.row]
-    key = f"name-{data.fingerprint}-{topic}-{data.annotations.names.get(topic)}"
+    subject = topic_keys(data)[view.row]
+    key = f"name-{data.fingerprint}-{subject}-{data.annotations.names.get(subject)}"
     st.text_input(
         "Its name",
-        name,
+        short_names(data)[view.row],
         MAX_NAME_LENGTH,
         key,
         help="Press Enter to rename the topic everywhere. An empty name restores the default.",
-        on_change=lambda: names.rename(data, {topic: st.session_state[key]}),
+        on_change=lambda: annotating.edit(data, with_names, {view.topic: st.session_state[key]}),
     )
+    _popover(view, "Note, merge, junk", "edit_note", tidying.draw)
 
 
 def _filter(view: View) -> None:
@@ -99,21 +109,21 @@ def _saving(view: View) -> None:
     where = (
         "on this computer" if models.is_local() else "in this browser, and no one else sees them"
     )
-    st.caption(f"Each name is kept once you enter it, {where}.")
+    st.caption(f"Names, notes and other annotations are kept as you make them, {where}.")
 
     st.download_button(
-        "Download the names",
+        "Download the annotations",
         lambda: to_json(data.annotations, data.fingerprint),
-        panels.file_name(data, "-names.json"),
+        panels.file_name(data, "-annotations.json"),
         on_click="ignore",
     )
-    panels.bundle_button(view, "Download a bundle: model, texts and names")
+    panels.bundle_button(view, "Download a bundle: model, texts and annotations")
     st.file_uploader(
-        "Restore names",
+        "Restore annotations",
         "json",
         key="names-file",
         on_change=lambda: _restore(view),
-        max_upload_size=2,
+        max_upload_size=20,
     )
     if st.session_state["names-file"] is not None:
         show, message = st.session_state["restored"]
@@ -123,7 +133,7 @@ def _saving(view: View) -> None:
 def _restore(view: View) -> None:
     if (file := st.session_state["names-file"]) is not None:
         try:
-            names.restore(view.data, file.getvalue())
-            st.session_state["restored"] = (st.success, "The names are restored.")
+            annotating.restore(view.data, file.getvalue())
+            st.session_state["restored"] = (st.success, "The annotations are restored.")
         except TopicloomError as error:
             st.session_state["restored"] = (st.error, str(error))

@@ -42,6 +42,7 @@ def read(model: Any) -> TopicData:
         counts=counts,
         embeddings=parts.vectors(stored.get("embeddings"), size),
         sample_texts=_sample_texts(stored.get("top_documents"), len(ids)),
+        subtopics=parts.subtopics(stored.get("hierarchy"), ids, vocab),
         time_slices=parts.time_slices(
             *map(stored.get, ("temporal_components_", "temporal_importance_", "time_bin_edges"))
         ),

@@ -9,13 +9,24 @@ import numpy as np
 from scipy import sparse
 
 from twcore.errors import TopicloomError
-from twcore.schema import UNASSIGNED, Array, Batch, Kind, LiveModel, Matrix, TimeSlices, dense
+from twcore.schema import (
+    UNASSIGNED,
+    Array,
+    Batch,
+    Kind,
+    LiveModel,
+    Matrix,
+    Subtopics,
+    TimeSlices,
+    dense,
+)
 from twcore.schema.kinds import guess_kinds
 from twcore.storage.records import Record, attributes, is_a, matrix
 from twcore_adapters.sklearn import vectorizers
 
 CLUSTERING = ("ClusteringTopicModel", "Top2Vec", "CTop2Vec", "BERTopic")
 OUTLIERS = -1
+_SUBTOPIC_WORDS, _MOST_SUBTOPICS = 20, 20_000
 
 
 def is_clustering(model: Any) -> bool:
@@ -37,6 +48,30 @@ def clusters(nodes: list[dict[str, Any]]) -> dict[str, Any]:
         membership.any(axis=0), node_ids(nodes)[membership.argmax(axis=0)], UNASSIGNED
     )
     return {"assignments": assigned, "clustering": True}
+
+
+def subtopics(hierarchy: Any, ids: Array, vocab: tuple[str, ...]) -> Subtopics | None:
+    """What lies below the topics: those that were divided, or the clusters that were joined."""
+    nodes = topic_nodes(hierarchy)
+    if len(nodes) != len(ids):
+        return None
+    names, parents, fractions, words = list(map(str, ids)), [], [], []
+    for parent, node in enumerate(nodes):  # which grows, so that children are visited in turn
+        children = [attributes(child) for child in node.get("children") or ()]
+        if len(nodes) + len(children) > _MOST_SUBTOPICS:  # or a file whose tree has a loop
+            return None
+        sizes = [np.abs(matrix(c["document_topic_vector"], "subtopics")).sum() for c in children]
+        for child, size in zip(children, sizes, strict=True):
+            weights = matrix(child["word_importance"], "subtopics")
+            top = np.argsort(-weights, kind="stable")[:_SUBTOPIC_WORDS]
+            names.append(f"{names[parent]}.{child['path'][-1]}")
+            parents.append(parent)
+            fractions.append(size / (sum(sizes) or 1))
+            words.append(tuple(vocab[column] for column in top if weights[column] > 0))
+        nodes += children
+    if not parents:
+        return None
+    return Subtopics(tuple(names[len(ids) :]), np.array(parents), np.array(fractions), tuple(words))
 
 
 def identity(ids: Array, names: Any, components: Matrix, vocab: tuple[str, ...]) -> dict[str, Any]:

@@ -31,6 +31,7 @@ def read(stored: Mapping[str, Any]) -> TopicData:
     embeddings = parts.vectors(stored.get("document_representation"), size)
     if embeddings is not None and embeddings.shape[1] in (topics, len(vocab)):
         embeddings = None  # topicwizard puts the shares or the counts here
+    ids = _ids(stored.get("classes"), nodes, names, topics)
     found = [
         attributes(model).get("vectorizer"),
         *filter(vectorizers.is_vectorizer, parts_of(model)),
@@ -42,15 +43,14 @@ def read(stored: Mapping[str, Any]) -> TopicData:
         counts=parts.raw_counts(stored.get("document_term_matrix"), size, len(vocab)),
         embeddings=embeddings,
         corpus=read_corpus(list(texts)) if isinstance(texts, list | tuple | np.ndarray) else None,
+        subtopics=parts.subtopics(stored.get("hierarchy"), ids, vocab),
         time_slices=parts.time_slices(
             *map(stored.get, ("temporal_components", "temporal_importance", "time_bin_edges"))
         ),
         method="TopicData" + f" of {class_name(model)}" * (model is not None),
         notes=(_UNUSABLE,) * (rows is None),
         **(clusters if len(clusters.get("assignments", ())) == size else {}),
-        **parts.identity(
-            _ids(stored.get("classes"), nodes, names, topics), names, components, vocab
-        ),
+        **parts.identity(ids, names, components, vocab),
         **parts.kinds(model, components, rows),
         **parts.text_side(model, next((v for v in found if v is not None), None), vocab),
     )

@@ -5,7 +5,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
     root = parentElement.appendChild(document.createElement("div"));
     root.className = "root";
   }
-  if (root.shown !== data) root.innerHTML = root.shown = data;
+  if (root.shown !== data) {
+    // A text that is being read stays unfolded when it is starred.
+    const unfolded = [...root.querySelectorAll("details[open]")].map((text) => text.dataset.key);
+    root.innerHTML = root.shown = data;
+    for (const text of root.querySelectorAll("details")) {
+      text.open = unfolded.includes(text.dataset.key);
+    }
+  }
   root.onclick = (event) => {
     const clicked = event.target.closest("[data-target]");
     const isSelectingText = clicked?.tagName === "MARK" && String(getSelection());

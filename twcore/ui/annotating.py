@@ -1,0 +1,99 @@
+"""Keeps a visitor's annotations: on this computer under ``serve``, else in their own browser."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec
+
+import streamlit as st
+
+from twcore.analysis import ledger
+from twcore.analysis.documents import document_row
+from twcore.annotations import (
+    from_json,
+    merged,
+    restored,
+    starred_rows,
+    to_json,
+    with_junk,
+    with_merge,
+    with_stars,
+)
+from twcore.errors import TopicloomError
+from twcore.schema import Annotations, TopicData
+from twcore.storage import local_store
+from twcore.ui import browser, models
+from twcore.ui.markup import plain
+from twcore.ui.place import Link
+
+Arguments = ParamSpec("Arguments")
+
+
+def annotated(data: TopicData) -> TopicData:
+    """The shared model under this visitor's annotations."""
+    own = st.session_state.get("annotations", {}).get(data.fingerprint, Annotations())
+    return data.overlay(annotations=merged(data.annotations, own))
+
+
+def edit(
+    data: TopicData,
+    change: Callable[Concatenate[TopicData, Arguments], Annotations],
+    *args: Arguments.args,
+    **options: Arguments.kwargs,
+) -> None:
+    """Make a change of ``twcore.annotations``, or tell the visitor why it cannot be made."""
+    try:
+        _remember(data, change(annotated(data), *args, **options))
+    except TopicloomError as error:
+        st.toast(plain(error), duration="long")
+
+
+def act(data: TopicData, click: Link) -> None:
+    """Make the change that a click asks for. An address never gets here, so no link can."""
+    if "star" in click:
+        row = document_row(data, int(click["star"][0]))
+        edit(data, with_stars, [row], row not in starred_rows(data))
+    if "junk" in click:
+        edit(data, with_junk, map(int, click["junk"]))
+    if "merge" in click:
+        edit(data, with_merge, map(int, click["merge"]))
+    if "undo" in click:
+        edit(data, ledger.undone, click["undo"][0], click["key"])
+
+
+def restore(data: TopicData, content: bytes) -> None:
+    _remember(data, restored(annotated(data), content))
+
+
+def _remember(data: TopicData, edits: Annotations) -> None:
+    everything = st.session_state.setdefault("annotations", {})
+    everything[data.fingerprint] = merged(everything.get(data.fingerprint, Annotations()), edits)
+
+
+def synchronise(data: TopicData) -> str | None:
+    """Merge the session's annotations with the stored ones, both ways. Returns why it could not."""
+    try:
+        (_with_disk if models.is_local() else _with_browser)(data)
+    except TopicloomError as error:
+        return f"Your names and notes are not being kept; download them from the sidebar. {error}"
+    return None
+
+
+def _with_disk(data: TopicData) -> None:
+    stored = local_store.read_annotations(data.fingerprint)
+    _remember(data, stored)
+    if (everything := annotated(data).annotations) != stored:
+        local_store.add_annotations(data.fingerprint, everything)
+
+
+def _with_browser(data: TopicData) -> None:
+    def merge(stored: str | None) -> str | None:
+        if stored:
+            _remember(data, from_json(stored, data.fingerprint))
+        everything = annotated(data).annotations
+        return to_json(everything, data.fingerprint) if everything != Annotations() else None
+
+    # Browsers hold users' work under this key, so it must never change.
+    is_kept = browser.keep(f"topicloom-names-{data.fingerprint}", merge)
+    if not is_kept and annotated(data).annotations != data.annotations:
+        raise TopicloomError("This browser refuses to store them.")
