@@ -35,7 +35,7 @@ Targets = Callable[[Page, int], Locator]
 CLICKED: dict[str, tuple[str, Targets]] = {
     "a topic on the map": ("", lambda p, n: _marks(p, "topic-map", "path").nth(n + 1)),
     "a nearest word": ("words", lambda p, n: p.locator(".st-key-nearest-words button").nth(n % 10)),
-    "a document in a list": ("documents", lambda p, n: p.locator(".st-key-similar button").nth(1)),
+    "a document in a list": ("documents", lambda p, n: p.locator(".st-key-similar button").nth(2)),
     "a cell of the heat map": (
         "groups",
         lambda p, n: _marks(p, "heat-map", "path").nth(23 * n % 40),

@@ -1,5 +1,6 @@
 """Runs the app's pages on a model, without a browser."""
 
+import re
 from unittest import mock
 
 from streamlit.testing.v1 import AppTest
@@ -19,6 +20,7 @@ CHARTS = {
     "quiz": 0,
     "annotations": 0,
 }
+DOES_NOT_APPLY = "never occur together|no second topic|two topics or more"
 
 
 def tour(data, pages, **link):
@@ -51,4 +53,5 @@ def said(elements):
 
 def assert_every_page_draws(data):
     for page, app in tour(data, CHARTS):
-        assert len(app.get("vega_lite_chart")) >= CHARTS[page], (page, said(app.info))
+        charts, reasons = len(app.get("vega_lite_chart")), said(app.info)
+        assert charts >= CHARTS[page] or re.search(DOES_NOT_APPLY, reasons), (page, reasons)

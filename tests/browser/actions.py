@@ -25,7 +25,8 @@ def go_to(page, title):
     section = next(name for name, titles in SECTIONS.items() if title in titles.values())
     if section:
         page.get_by_test_id("stTopNavSection").filter(has_text=section).first.click()
-    page.get_by_role("link", name=title, exact=True).first.click()
+    kind = "stTopNavDropdownLink" if section else "stTopNavLink"
+    page.get_by_test_id(kind).filter(has_text=title).first.click()
     expect(page).to_have_title(f"{title} · Topicloom")
     settle(page)
 

@@ -69,6 +69,8 @@ def test_tidying_survives_a_reload_and_is_undone_one_by_one(page, url):
     expect(first.locator(".text")).to_be_visible()
     page.get_by_role("button", name="Note, merge, junk").click()
     page.get_by_label("Note", exact=True).fill("Too <b>broad</b>")
+    page.keyboard.press("Control+Enter")
+    settle(page)
     page.get_by_role("button", name="Mark it as junk").click()
     expect(page.get_by_text("1 junk topic is hidden")).to_be_visible()
     page.keyboard.press("Escape")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import twcore
 from scripts import browser as driver
 from scripts.browser import chart
-from tests.browser.actions import go_to, link, name_box, rename, visit
+from tests.browser.actions import go_to, link, name_box, rename, select, visit
 from tests.canary import Canary
 from tests.odd_models import MARKUP
 
@@ -36,6 +36,7 @@ def test_a_pickle_and_a_csv_open_and_stay_open(
         page.get_by_role("button", name="Open the model").click()
         expect(page.get_by_text(f"{largest['share']:.1%} of the corpus · ")).to_be_visible()
         expect(chart(page, "topic-map").locator("text[aria-label]")).to_have_count(6)
+        select(page, "topic", "2 · ")
         rename(page, "Mine")
         page.reload()
         expect(name_box(page)).to_have_value("Mine")
