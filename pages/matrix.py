@@ -3,7 +3,7 @@
 import streamlit as st
 
 from twcore import figures
-from twcore.analysis import termite, words
+from twcore.analysis import shares, termite, words
 from twcore.analysis.hiding import kept_topics
 from twcore.analysis.names import topic_labels
 from twcore.figures.matrix import WIDE_FROM
@@ -42,19 +42,10 @@ with left, st.card("Terms by topics", height="content") as card:
         "right. Click a circle to read its texts."
     )
 
-label = plain(topic_labels(data)[view.row])
-title = f"Documents of {label}" if term is None else f"“{plain(term)}” in {label}"
+title = f"Documents of {plain(topic_labels(data)[view.row])}"
 with right, st.card(title, height="content"), panels.explained():
     if term is None:
         panels.topic_documents(view, view.where, "matrix-documents")
     else:
-        rows = words.topic_documents_using(data, view.row, term, view.where)
-        st.caption(f"{len(rows):,} of the topic's documents use it.")
-        columns = words.columns_of(data, [term])
-        panels.document_list(
-            data,
-            rows,
-            "matrix-documents",
-            (view.row, term, view.where),
-            find=lambda text: words.term_spans(data, text, columns),
-        )
+        pole, everything = words.pole_of(data, view.row, term), shares.included(data, view.where)
+        panels.documents_among(view, everything, "matrix-documents", view.where, pole)

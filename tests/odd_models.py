@@ -36,6 +36,7 @@ CORPUS = pd.DataFrame(
             "Nothing that the model knows.",
         ],
         "kind": ["NA", "NA", "None", "None", "None"],
+        "year": ["1990", "1990", "1992", "1993", "1993"],
     }
 )
 MARKUP = '<img src="x" onerror="window.ran=1"> ![a](http://127.0.0.1:9/a.png) **b** </script> =1+1'
@@ -71,9 +72,9 @@ ODD_MODELS = {
         topic_ids=[-1, 5, 46, 52], outlier_id=-1, assignments=[-1, 5, 46, 52, None]
     ),
     "assignments alone": lambda: toy(document_topic=None, assignments=[0, 1, 2, 3, 3], corpus=None),
-    "no texts": lambda: toy(corpus=CORPUS[["id", "kind"]]),
+    "no texts": lambda: toy(corpus=CORPUS[["id", "kind", "year"]]),
     "no metadata": lambda: toy(corpus=CORPUS["text"].tolist()),
-    "one group": lambda: toy(corpus=CORPUS.assign(kind="all")),
+    "one group": lambda: toy(corpus=CORPUS.assign(kind="all", year="1990")),
     "no corpus": lambda: toy(corpus=None),
     "no documents": lambda: toy(corpus=None, document_topic=None),
     "tidied": lambda: twcore.annotate(

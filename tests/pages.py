@@ -13,6 +13,7 @@ CHARTS = {
     "words": 2,
     "documents": 2,
     "groups": 4,
+    "timeline": 3,
     "matrix": 1,
     "pair": 2,
     "hierarchy": 2,

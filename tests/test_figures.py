@@ -23,6 +23,10 @@ ARGUMENTS = {
     "group_topics": ["party", "Whig"],
     "group_cloud": ["party", "Whig"],
     "group_heat_map": ["party"],
+    "group_differences": ["party", "Whig"],
+    "group_means": ["party", 3],
+    "telling_topics": ["delivery", "spoken"],
+    "word_ranks": [3],
     "topic_pair": [3, 5],
     "concept_compass": [3, 5],
 }

@@ -19,6 +19,14 @@ LACKING = {
     ("one group", "groups"): "nothing to compare",
     ("no weight at all", "groups"): "has a topic",
     ("no weight at all", "documents"): "unassigned",
+    **{
+        (name, "timeline"): "no column of dates"
+        for name in ("no documents", "no corpus", "no metadata", "assignments alone")
+    },
+    ("no texts", "timeline"): "Add the corpus's texts",
+    ("one group", "timeline"): "no trend",
+    ("no weight at all", "timeline"): "No period has a document",
+    ("an unused topic", "timeline"): "",
     ("one topic", "pair"): "no second topic",
     ("one topic", "diagnostics"): "two topics or more",
     ("no documents", "diagnostics"): "without documents",
@@ -38,6 +46,14 @@ def test_every_page_draws_or_says_what_it_lacks(name):
                 assert LACKING[name, page] in said(app.info), page
             else:
                 assert len(app.get("vega_lite_chart")) >= CHARTS[page], (page, said(app.info))
+
+
+@pytest.mark.parametrize("name", ODD_MODELS)
+def test_every_view_of_groups_and_time_draws_or_explains(name):
+    for view in ("differences", "prediction", "stacked", "groups", "grid"):
+        page = "groups" if view in ("differences", "prediction") else "timeline"
+        app = open_page(ODD_MODELS[name](), page, view=view, by="kind", period="year")
+        assert app.get("vega_lite_chart") or app.info
 
 
 def test_a_link_cannot_annotate():
@@ -62,6 +78,11 @@ def test_a_link_to_what_is_not_there_says_so():
         ranking=st.sampled_from(["relevance", "frex"]),
         other=st.sampled_from([None, 5]),
         branch=st.sampled_from([(), (5,), (52, 46)]),
+        against=st.sampled_from([None, "NA"]),
+        cluster=st.sampled_from([None, "year"]),
+        adjust=st.sampled_from([(), ("year (decade)", "kind")]),
+        period=st.sampled_from([None, "year"]),
+        date_format=st.sampled_from([None, "%Y"]),
         themes=st.none() | st.integers(1, 3),
         words=st.sampled_from([(), ("piano", "ball")]),
         document=st.none() | st.integers(0, 4),

@@ -16,6 +16,7 @@ from twcore.errors import TopicloomError, TopicloomWarning
 if TYPE_CHECKING:
     from twcore.schema import TopicData
 
+_TIMING = ("time", "period", "bins", "date_format")
 # The keyword options of each function in twcore.tables.
 _TABLE_OPTIONS = {
     "topics": ("where",),
@@ -23,7 +24,12 @@ _TABLE_OPTIONS = {
     "saliency": ("top", "where"),
     "documents": ("where",),
     "document-topics": ("raw", "where"),
-    "groups": ("by", "where"),
+    "groups": ("by", "cluster", "where"),
+    "differences": ("by", "group", "against", "cluster", "adjust", "where"),
+    "trends": ("along", "date_format", "cluster", "adjust", "where"),
+    "group-words": ("by", "group", "against", "topic", "top", "where"),
+    "prediction": ("by", "cluster", "where"),
+    "timeline": (*_TIMING, "evolution_tuning", "global_tuning", "cluster", "where"),
     "diagnostics": (),
     "outliers": ("where",),
     "themes": ("count", "where"),
@@ -37,10 +43,22 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "ranking": {"choices": ["relevance", "frex", "library"], "help": "default: relevance"},
     "raw": {"action": "store_true", "help": "the model's own numbers"},
     "by": {"required": True, "metavar": "COLUMN", "help": "a metadata column"},
+    "group": {"required": True, "help": "one group of that column"},
+    "against": {"metavar": "GROUP", "help": "default: all other groups"},
+    "cluster": {"metavar": "COLUMN", "help": "documents that share a value are not independent"},
+    "adjust": {"nargs": "+", "metavar": "COLUMN", "help": "hold these equal"},
+    "along": {"metavar": "COLUMN", "help": "numbers or dates; default: the dates"},
+    "topic": {"type": int, "metavar": "ID"},
+    "time": {"metavar": "COLUMN", "help": "the column of dates"},
+    "period": {"help": "hour, day, week, month, quarter, year, decade, century or model"},
+    "bins": {"type": int, "metavar": "N", "help": "equal bins in place of calendar periods"},
+    "date_format": {"metavar": "FORMAT", "help": "day-first, month-first, or such as %%d/%%m/%%y"},
+    "evolution_tuning": {"action": argparse.BooleanOptionalAction, "help": "default: on"},
+    "global_tuning": {"action": argparse.BooleanOptionalAction, "help": "default: on"},
     "count": {"type": int, "metavar": "N", "help": "how many themes"},
     "where": {"nargs": "+", "metavar": ("COLUMN", "GROUP"), "help": "keep these groups only"},
 }
-_OF_SHARES = ("topics", "document-topics", "groups", "diagnostics", "themes")
+_OF_SHARES = ("topics", "document-topics", "groups", "diagnostics", "themes", "timeline")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -144,6 +162,8 @@ def _prepare(options: argparse.Namespace) -> None:
 def _table(options: argparse.Namespace) -> None:
     from twcore.analysis.hiding import denominator_note
     from twcore.analysis.merging import with_merges
+    from twcore.analysis.periods import division
+    from twcore.analysis.timeline import undated_note
     from twcore.export.table_files import write_table, write_text
 
     chosen = {n: getattr(options, n) for n in _TABLE_OPTIONS[options.name] if n in options}
@@ -155,6 +175,10 @@ def _table(options: argparse.Namespace) -> None:
     table = twcore.tables.TABLES[options.name](data, **chosen)
     if options.name in _OF_SHARES and (note := denominator_note(data, chosen.get("where"))):
         _say(note)
+    if options.name == "timeline":
+        timing = division(data, **{name: chosen[name] for name in _TIMING if name in chosen})
+        if note := undated_note(data, timing, chosen.get("where")):
+            _say(note)
     if options.output is None:
         write_text(table, sys.stdout.buffer)
         sys.stdout.flush()

@@ -24,5 +24,9 @@ class MissingInputError(TopicloomError):
     """A table or figure needs something that this model was opened without."""
 
 
+class AmbiguousDatesError(MissingInputError):
+    """Nothing in a column of dates settles whether the day or the month comes first."""
+
+
 class TopicloomWarning(UserWarning):
     """The model opened, but something about it needs the user's attention."""

@@ -3,22 +3,30 @@
 ``where`` keeps some documents only, as the sidebar does: ``Filter("party", ["Whig"])``.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from twcore.analysis import hierarchy, intrusion, maps, shares
+from twcore.analysis import effects, hierarchy, intrusion, maps, shares
+from twcore.analysis import prediction as predicting
+from twcore.analysis.dates import time_column
 from twcore.analysis.diagnostics import diagnostics_table
 from twcore.analysis.documents import corpus_of
-from twcore.analysis.groups import group_table
+from twcore.analysis.effects import Design
+from twcore.analysis.evolution import Wording
+from twcore.analysis.groups import distinctive_words, group_topics
 from twcore.analysis.hiding import is_shown, shown_topics
+from twcore.analysis.intervals import group_table
 from twcore.analysis.ledger import ledger
 from twcore.analysis.merging import after_merges
 from twcore.analysis.outliers import nearest_topics
+from twcore.analysis.periods import Timing, division
 from twcore.analysis.saliency import saliency_table
 from twcore.analysis.selection import selected
 from twcore.analysis.terms import RELEVANCE, term_table
+from twcore.analysis.timeline import timeline_table
 from twcore.analysis.topics import topic_table
 from twcore.annotations import starred_rows
 from twcore.errors import MissingInputError, TopicloomError
@@ -50,6 +58,10 @@ def saliency(data: TopicData, *, top: int = 30, where: Filter | None = None) -> 
     """The terms that best tell the topics apart."""
     _check_top(top)
     return saliency_table(data, top, where)
+
+
+def _label(group: object) -> str | None:
+    return None if group is None else str(group)
 
 
 def _check_top(top: int) -> None:
@@ -101,9 +113,84 @@ def document_topics(
 
 
 @after_merges
-def groups(data: TopicData, *, by: str, where: Filter | None = None) -> pd.DataFrame:
-    """For each group of a metadata column and each topic: documents, summed and mean share."""
-    return group_table(data, by, where)
+def groups(
+    data: TopicData, *, by: str, cluster: str | None = None, where: Filter | None = None
+) -> pd.DataFrame:
+    """For each group and topic: documents, summed share, and mean share with its 95% interval."""
+    return group_table(data, by, where, cluster, group_topics(data, by, where).present)
+
+
+@after_merges
+def differences(
+    data: TopicData,
+    *,
+    by: str,
+    group: str,
+    against: str | None = None,
+    cluster: str | None = None,
+    adjust: str | Sequence[str] = (),
+    where: Filter | None = None,
+) -> pd.DataFrame:
+    """Each topic's mean in a group, less that in another or in all others."""
+    design = Design.of(where, cluster, adjust)
+    found = effects.difference(data, by, str(group), _label(against), design)
+    return effects.effect_table(data, found, "difference")
+
+
+@after_merges
+def trends(
+    data: TopicData,
+    *,
+    along: str | None = None,
+    date_format: str | None = None,
+    cluster: str | None = None,
+    adjust: str | Sequence[str] = (),
+    where: Filter | None = None,
+) -> pd.DataFrame:
+    """Each topic's straight-line change per year or, ``along`` a column of numbers, per unit."""
+    design = Design.of(where, cluster, adjust)
+    found = effects.trend(data, time_column(data, along), date_format, design)
+    return effects.effect_table(data, found, "slope")
+
+
+@after_merges
+def group_words(
+    data: TopicData,
+    *,
+    by: str,
+    group: str,
+    against: str | None = None,
+    topic: int | None = None,
+    top: int = 30,
+    where: Filter | None = None,
+) -> pd.DataFrame:
+    """The words that set a group apart from another or from all others, overall or in a topic."""
+    _check_top(top)
+    own, others = effects.sides(data, by, str(group), _label(against), where)
+    return distinctive_words(data, own, top, others, None if topic is None else data.row_of(topic))
+
+
+@after_merges
+def prediction(
+    data: TopicData, *, by: str, cluster: str | None = None, where: Filter | None = None
+) -> pd.DataFrame:
+    """How well the topics predict a document's group under cross-validation."""
+    return predicting.prediction_table(data, predicting.prediction(data, by, where, cluster))
+
+
+@after_merges
+def timeline(
+    data: TopicData,
+    *,
+    evolution_tuning: bool = True,
+    global_tuning: bool = True,
+    cluster: str | None = None,
+    where: Filter | None = None,
+    **timing: Unpack[Timing],
+) -> pd.DataFrame:
+    """Each topic in each period: documents, mean share with its 95% interval, and words."""
+    wording = Wording(division(data, **timing), where, evolution_tuning, global_tuning)
+    return timeline_table(data, wording, cluster)
 
 
 @after_merges
@@ -149,6 +236,11 @@ TABLES: dict[str, Callable[..., pd.DataFrame]] = {
     "documents": documents,
     "document-topics": document_topics,
     "groups": groups,
+    "differences": differences,
+    "trends": trends,
+    "group-words": group_words,
+    "prediction": prediction,
+    "timeline": timeline,
     "saliency": saliency,
     "diagnostics": diagnostics,
     "outliers": outliers,

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from bertopic import BERTopic
 from bertopic.backend import BaseEmbedder
@@ -16,6 +17,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize
 from twcore_adapters.bertopic import BertopicAdapter
 from umap import UMAP
 
@@ -208,3 +210,26 @@ def test_files_open_without_bertopic_torch_or_the_network(zoo, tmp_path):
     command = [sys.executable, "-c", WITHOUT_LIBRARIES, tmp_path / "m.pkl", tmp_path / "m"]
     printed = subprocess.run(command, capture_output=True, check=True, text=True).stdout
     assert printed.split() == [twcore.prepare(zoo["keybert"]).fingerprint] * 2
+
+
+@pytest.mark.parametrize("tuned", [True, False])
+@pytest.mark.parametrize("case", ["default", "reduced"])
+def test_the_timeline_equals_topics_over_time(case, tuned, zoo, sample, tmp_path):
+    model, days = copy.deepcopy(zoo[case]), pd.to_datetime(sample["date"])
+    model.save(str(tmp_path / "m"), "safetensors", save_ctfidf=True)
+    data = twcore.prepare(tmp_path / "m", sample)
+    options = {"evolution_tuning": False, "global_tuning": tuned}
+    ours = tables.timeline(data, bins=5, **options).query("documents > 0")
+    theirs = model.topics_over_time(sample["text"].tolist(), days.tolist(), nr_bins=5, **options)
+    assert ours["topic"].tolist() == theirs["Topic"].tolist()
+    assert ours["documents"].tolist() == theirs["Frequency"].tolist()
+    for cell, words in zip(ours.itertuples(), theirs["Words"], strict=True):
+        rows = days.between(cell.start, cell.end, "left") & (np.array(model.topics_) == cell.topic)
+        joined = pd.DataFrame({"Document": [" ".join(sample["text"][rows])]})
+        weights = normalize(model._c_tf_idf(joined, fit=False)[0], "l1")
+        weights += tuned * normalize(model.c_tf_idf_, "l1")[data.row_of(cell.topic)]
+        own, other = (
+            [weights[0, data.vocab.index(w)] for w in line.split(", ")]
+            for line in (cell.words, words)
+        )
+        assert own == pytest.approx(other)  # the same words, or ones that tie with them

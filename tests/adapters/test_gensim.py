@@ -128,6 +128,9 @@ def test_a_sequence_model_keeps_its_rows_and_periods(tokens, sample, tmp_path):
         np.testing.assert_allclose(
             data.time_slices.topic_term[period], model.dtm_vis(period, [])[1]
         )
+    table = twcore.tables.timeline(data).query("topic == 1")
+    assert table["period_size"].tolist() == [20, 16]
+    assert table["words"].iloc[1] == ", ".join(word for word, _ in model.print_topic(1, 1, 5))
     pasted = reading.pasted_passage(twcore.prepare(model), sample["text"][rows[0]])
     np.testing.assert_allclose(pasted.shares, model[corpus[rows[0]]])
     assert_every_page_draws(data)

@@ -101,6 +101,12 @@ def test_a_dynamic_model_keeps_its_periods_and_its_users_names(
     np.testing.assert_array_equal(data.time_slices.topic_term, model.temporal_components_)
     assert data.time_slices.edges.tolist() == list(model.time_bin_edges)
     assert names(data)[2] == "Money"
+    table = tables.timeline(data).query("topic == 2")
+    slices, _ = model.bin_timestamps(dates, 3)
+    assert table["period_size"].tolist() == np.bincount(slices[raw(data).any(axis=1)]).tolist()
+    leading = model.get_vocab()[model.temporal_components_[:, 2].argmax(axis=1)]
+    assert [words.split(", ")[0] for words in table["words"]] == leading.tolist()
+    assert_every_page_draws(data)
 
 
 def test_a_trusted_model_infers_pasted_text_itself(fit, tmp_path):

@@ -4,6 +4,7 @@ import itertools
 import re
 from urllib.parse import parse_qs, urlsplit
 
+import pandas as pd
 from playwright.sync_api import expect
 
 from scripts.browser import chart, settle
@@ -103,3 +104,9 @@ def overlapping_labels(page, name):
         for (one, a), (other, b) in itertools.combinations(boxes.items(), 2)
         if a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
     ]
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.locator(f'[class*="st-key-csv-{name}"] button').first.click()
+    return pd.read_csv(download.value.path())

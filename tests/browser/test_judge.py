@@ -1,13 +1,12 @@
 """Judges and tidies the example's topics."""
 
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import twcore
 from scripts import browser as driver
 from scripts.browser import chart, mark, settle
-from tests.browser.actions import go_to, link, name_box, part, visit
+from tests.browser.actions import downloaded, go_to, link, name_box, part, visit
 from twcore import tables
 from twcore.analysis import intrusion
 from twcore.analysis.merging import with_merges
@@ -17,12 +16,6 @@ from twcore.analysis.merging import with_merges
 def url(tmp_path_factory):
     with driver.running(driver.streamlit_command(), tmp_path_factory.mktemp("home")) as server:
         yield server.url
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        page.locator(f'[class*="st-key-csv-{name}"] button').first.click()
-    return pd.read_csv(download.value.path())
 
 
 def test_relevance_reaches_the_bars_the_link_and_the_export(page, url, example):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy import sparse
 
 from twcore.schema import Array
 
@@ -37,3 +38,10 @@ def best(scores: Array, count: int) -> Array:
         threshold = np.partition(scores[candidates], -count)[-count]
         candidates = candidates[scores[candidates] >= threshold]
     return candidates[np.argsort(-scores[candidates], kind="stable")[: max(count, 0)]]
+
+
+def membership(codes: Array, count: int, weights: Array | float = 1.0) -> sparse.csr_array:
+    """(count, n) with each item's weight in the row of its code. Code -1 is in no row."""
+    items = np.flatnonzero(codes >= 0)
+    values = np.broadcast_to(weights, codes.shape)[items].astype(float)
+    return sparse.csr_array((values, (codes[items], items)), (count, len(codes)))

@@ -122,9 +122,14 @@ def _commonness(data: TopicData, terms: Array) -> float:
     """Counted only if the words are far commoner than a topic of this size would make them."""
     if data.counts is None or data.n_documents < _ENOUGH_DOCUMENTS:
         return 0.0
+    spread = float(_document_frequencies(data)[terms].mean())
+    return spread if spread > 2.5 * _typical_spread(data) else 0.0
+
+
+@derived
+def _typical_spread(data: TopicData) -> float:
     spread = _document_frequencies(data)
-    typical = np.median([spread[columns].mean() for columns in top_terms(data) if len(columns)])
-    return float(spread[terms].mean()) if spread[terms].mean() > 2.5 * typical else 0.0
+    return float(np.median([spread[columns].mean() for columns in top_terms(data) if len(columns)]))
 
 
 @invariant

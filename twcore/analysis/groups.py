@@ -9,12 +9,12 @@ import pandas as pd
 from scipy import sparse
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, ratio
-from twcore.analysis.hiding import shown_topics, unless_hidden
+from twcore.analysis.arrays import best, membership, ratio
+from twcore.analysis.hiding import unless_hidden
 from twcore.analysis.selection import grouping
 from twcore.analysis.terms import vocabulary
-from twcore.analysis.words import require_counts, term_counts
-from twcore.schema import Array, Filter, TopicData, invariant
+from twcore.analysis.words import weighted_counts
+from twcore.schema import Array, Filter, TopicData, dense, invariant
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,8 @@ def group_topics(data: TopicData, column: str, where: Filter | None) -> GroupTop
     rows = np.flatnonzero(shares.included(data, where))
     groups = grouping(data, column)
     codes, shape = groups.codes[rows], (len(groups.labels), data.n_topics)
-    members = sparse.csr_array((np.ones(len(rows)), (codes, rows)), (shape[0], data.n_documents))
-    sums, sizes = members @ shares.theta(data), np.bincount(codes, minlength=shape[0])
+    members = membership(np.where(shares.included(data, where), groups.codes, -1), shape[0])
+    sums, sizes = shares.summed(data, members), np.bincount(codes, minlength=shape[0])
     cells = codes * data.n_topics + shares.document_topics(data)[rows]
     documents = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
     return GroupTopics(sizes, sums, ratio(sums, sizes[:, None]), documents)
@@ -56,34 +56,20 @@ def group_sizes(data: TopicData, column: str, where: Filter | None) -> dict[str,
     return {labels[code]: int(found.sizes[code]) for code in found.present}
 
 
-def group_table(data: TopicData, column: str, where: Filter | None = None) -> pd.DataFrame:
-    """``group, topic, documents, sum, share, group_size`` for each group that has documents."""
-    found = group_topics(data, column, where)
-    present, labels = found.present, np.array(grouping(data, column).labels, dtype=object)
-    rows = shown_topics(data)
-    cells = np.ix_(present, rows)
-    return pd.DataFrame(
-        {
-            "group": labels[present].repeat(len(rows)),
-            "topic": np.tile(data.topic_ids[rows], len(present)),
-            "documents": found.documents[cells].ravel(),
-            "sum": found.sums[cells].ravel(),
-            "share": found.means[cells].ravel(),
-            "group_size": found.sizes[present].repeat(len(rows)),
-        }
-    )
+def distinctive_words(
+    data: TopicData, documents: Array, top: int, others: Array | None = None, row: int | None = None
+) -> pd.DataFrame:
+    """``term, z, count``: what the documents of a (D,) mask use more than ``others``, or the rest.
 
-
-def distinctive_words(data: TopicData, documents: Array, top: int) -> pd.DataFrame:
-    """``term, z, count``: what the documents of a (D,) mask use more than all the others do.
-
-    z is the log-odds ratio over its standard error, with the corpus's own counts as a Dirichlet
-    prior (Monroe, Colaresi and Quinn, 2008).
+    z is the log-odds ratio over its standard error, with both sides' counts as a Dirichlet prior
+    (Monroe, Colaresi and Quinn, 2008). With ``row``, documents count by their part in that topic.
     """
-    prior = term_counts(data, None)
-    rows = np.flatnonzero(documents & shares.included(data, None))
-    inside = np.ravel(require_counts(data)[rows].sum(axis=0, dtype=np.float64))
-    own, rest = inside + prior, 2 * prior - inside
+    weights = shares.included(data, None) * (
+        1.0 if row is None else shares.topic_weights(data, row)
+    )
+    sides = np.array([documents, ~documents if others is None else others])
+    inside, outside = dense(weighted_counts(data, sparse.csr_array(sides * weights)))
+    own, rest = 2 * inside + outside, inside + 2 * outside
     with np.errstate(divide="ignore", invalid="ignore"):
         log_odds = np.log(own / (own.sum() - own)) - np.log(rest / (rest.sum() - rest))
         z = log_odds / np.sqrt(1 / own + 1 / rest)

@@ -77,6 +77,8 @@ def has_only_assignments(data: TopicData) -> bool:
 def suits_umap(data: TopicData, name: str) -> bool:
     if data.merging is not None:
         return suits_umap(data.original, name)
+    if name.startswith(_GROUPS) and name.removeprefix(_GROUPS) not in data.metadata:
+        return False  # there is no end to the groupings that can be derived
     if name == DOCUMENTS and has_only_assignments(data):
         return False
     distinct: set[bytes] = set()

@@ -32,10 +32,11 @@ def contrast(data: TopicData, row: int, other: int, top: int) -> tuple[Array, Ar
     """Columns of the terms that are more the first topic's, both's, and more the second's.
 
     A term separates by its part in the Jensen-Shannon divergence, p·log(2p / (p + q)). It is
-    shared by the smaller of its weights, if that is half of the larger or more.
+    shared by the smaller of its weights, if that is half of the larger or more and of its sign.
     """
-    p, q = shares.term_mass(data)[[row, other]]
-    is_shared = np.minimum(p, q) >= np.maximum(p, q) / 2
+    weights = shares.phi(data)[[row, other]]
+    p, q = np.abs(weights)
+    is_shared = (np.minimum(p, q) >= np.maximum(p, q) / 2) & (weights.prod(axis=0) > 0)
 
     def leading(scores: Array, count: int) -> Array:
         return best(unless_hidden(data, np.where(scores > 0, scores, -np.inf)), count)

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from twcore.errors import TopicloomError
+from twcore.analysis.dates import time_columns
+from twcore.analysis.periods import Division, default_period, period_counts, periods
+from twcore.analysis.quantities import numbers, numeric_columns
+from twcore.errors import MissingInputError, TopicloomError
 from twcore.schema import Array, Filter, TopicData, invariant
 
-MISSING = "(missing)"
+MISSING, CROSS = "(missing)", " × "
+FEW_VALUES = 12  # a column of numbers with no more than this is a column of groups
+_RANGES = re.compile(r"(.*) \(([1-9][0-9]{0,2}) ranges\)", re.S)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,20 +32,81 @@ class Grouping:
 
 @invariant
 def grouping(data: TopicData, column: str) -> Grouping:
+    """A column's groups, or those of "date (decade)", "age (4 ranges)" or "party × delivery"."""
     if column not in data.metadata:
-        known = ", ".join(map(repr, data.metadata.columns)) or "none"
-        raise TopicloomError(f"There is no metadata column {column!r}. The columns are: {known}.")
+        return _derived_grouping(data, column)
     codes, values = pd.factorize(data.metadata[column])
     labels = _labels(values)
     order = _natural_order(labels) if values.dtype.kind in "Ob" else np.argsort(values)
     if order is not None:
         labels, codes = labels[order], np.r_[np.argsort(order), -1][codes]
-    names = list(labels)
+    return _grouping(list(labels), codes, order is not None)
+
+
+def _grouping(names: list[str], codes: Array, ordered: bool) -> Grouping:
     if (codes < 0).any():
         names += [] if MISSING in names else [MISSING]
         codes = np.where(codes < 0, names.index(MISSING), codes)
-    position = {name: code for code, name in enumerate(names)}
-    return Grouping(tuple(names), codes, order is not None, position)
+    return Grouping(tuple(names), codes, ordered, {name: code for code, name in enumerate(names)})
+
+
+def _derived_grouping(data: TopicData, name: str) -> Grouping:
+    if parts := crossed_parts(data, name):
+        return _crossed(*(grouping(data, part) for part in parts))
+    if division := Division.named(name):
+        if (found := periods(data, division)).codes is None:
+            raise MissingInputError("The model does not say which slice each document is in.")
+        return _grouping(list(found.labels), found.codes, ordered=True)
+    if match := _RANGES.fullmatch(name):
+        return _ranges(numbers(data, match[1]), int(match[2]))
+    known = ", ".join(map(repr, data.metadata.columns)) or "none"
+    raise TopicloomError(f"There is no metadata column {name!r}. The columns are: {known}.")
+
+
+def crossed_parts(data: TopicData, name: str) -> list[str]:
+    parts = re.split(" [×x] ", name)
+    return parts if len(parts) == 2 and name not in data.metadata else []
+
+
+def _crossed(one: Grouping, other: Grouping) -> Grouping:
+    width = len(other.labels)
+    pairs, codes = np.unique(one.codes.astype(np.int64) * width + other.codes, return_inverse=True)
+    names = [one.labels[pair // width] + CROSS + other.labels[pair % width] for pair in pairs]
+    return _grouping(names, codes, ordered=False)
+
+
+def _ranges(values: Array, count: int) -> Grouping:
+    """As nearly equal in documents as ties allow, and named by the values that they hold."""
+    known = np.sort(values[~np.isnan(values)])
+    tops = np.unique(known[np.ceil(len(known) * np.arange(1, count + 1) / count).astype(int) - 1])
+    bottoms = known[np.r_[0, np.searchsorted(known, tops[:-1], side="right")]]
+    ends = zip(_labels(pd.Index(bottoms)), _labels(pd.Index(tops)), strict=True)
+    codes = np.where(np.isnan(values), -1, np.searchsorted(tops, values))
+    return _grouping([" to ".join(dict.fromkeys(pair)) for pair in ends], codes, ordered=True)
+
+
+def groupings(data: TopicData, date_format: str | None = None) -> list[str]:
+    """The columns, with periods of those that hold dates and ranges of those with many numbers."""
+    names = []
+    for name in data.metadata:
+        names.append(name)
+        if name in time_columns(data):
+            with contextlib.suppress(TopicloomError):  # the Timeline page asks about such dates
+                counts = period_counts(data, name, date_format).items()
+                usable = [period for period, count in counts if 2 <= count <= 300]
+                names += [Division(name, period, date_format).name for period in usable]
+        elif name in numeric_columns(data) and len(grouping(data, name).labels) > FEW_VALUES:
+            names += [f"{name} ({count} ranges)" for count in (2, 4, 10)]
+    return names
+
+
+def coarser(data: TopicData, column: str, date_format: str | None) -> str:
+    """Periods or ranges of a column with too many values to look at one by one."""
+    with contextlib.suppress(TopicloomError):
+        if column in time_columns(data):
+            return Division(column, default_period(data, column, date_format), date_format).name
+    is_many = column in numeric_columns(data) and len(grouping(data, column).labels) > FEW_VALUES
+    return f"{column} (10 ranges)" if is_many else column
 
 
 def _labels(values: pd.Index) -> pd.Index:
@@ -74,4 +142,4 @@ def selected(data: TopicData, where: Filter | None) -> Array:
         raise TopicloomError(f"{where.column!r} has no group {unknown[0]!r}. It has {known}.")
     wanted = np.zeros(len(groups.labels), dtype=bool)
     wanted[[groups.position[group] for group in where.groups]] = True
-    return np.asarray(wanted[groups.codes])
+    return np.asarray(wanted[groups.codes] & selected(data, where.also))

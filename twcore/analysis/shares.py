@@ -133,6 +133,16 @@ def topic_prior(data: TopicData, where: Filter | None) -> Array:
     return normalised(sizes if sizes.any() else np.ones(data.n_topics))
 
 
+def topic_weights(data: TopicData, row: int, pole: int = 1) -> Array:
+    """(D,) how far each document counts for a topic: its share, or its score at one pole."""
+    return (theta(data)[:, row] * pole).clip(0)
+
+
+def summed(data: TopicData, weights: Matrix) -> Array:
+    """(n, K) for sparse (n, D) weights of documents, the weighted sums of their rows of Θ."""
+    return np.asarray(weights @ theta(data))
+
+
 def mean_shares(data: TopicData, documents: Array) -> Array:
     """(K,) the mean of Θ over the documents of a (D,) mask, unassigned ones aside."""
     counted = documents & included(data, None)

@@ -28,7 +28,7 @@ def seriated(data: TopicData, top: int, page: int, where: Filter | None) -> tupl
     if len(rows) < data.n_topics:  # the other topics' terms would be empty lines
         columns = columns[np.isin(words.word_topics(data)[columns], rows)]
     columns = columns[:top]
-    mass = shares.term_mass(data)[np.ix_(rows, columns)].T
+    mass = np.abs(shares.phi(data)[np.ix_(rows, columns)]).T
     homes = mass.argmax(axis=1)
     order = np.lexsort(((normalised(mass**2) @ np.arange(len(rows))).round(2), homes))
     return rows, columns[order], homes[order]

@@ -10,7 +10,6 @@ from scipy import sparse
 
 from twcore.analysis import shares, tokens
 from twcore.analysis.arrays import best, normalised, unit_rows
-from twcore.analysis.documents import ranked_documents
 from twcore.analysis.hiding import unless_hidden
 from twcore.analysis.terms import overall_weights, term_index
 from twcore.errors import MissingInputError, TopicloomError
@@ -21,6 +20,11 @@ def require_counts(data: TopicData) -> Matrix:
     if data.counts is None:
         raise MissingInputError("This needs the words of the documents. Add the corpus's texts.")
     return data.counts
+
+
+def weighted_counts(data: TopicData, weights: Matrix) -> Matrix:
+    """(n, V) for sparse (n, D) weights of documents, the weighted sums of their counts."""
+    return sparse.csr_array(weights @ require_counts(data))
 
 
 @invariant
@@ -123,11 +127,9 @@ def documents_using(data: TopicData, terms: tuple[str, ...], where: Filter | Non
     return rows[np.lexsort((-density, -distinct[rows]))]
 
 
-def topic_documents_using(data: TopicData, row: int, term: str, where: Filter | None) -> Array:
-    """A topic's documents that use a term, best first. They are those of the term's pole."""
+def pole_of(data: TopicData, row: int, term: str) -> int:
     is_negative = data.signed_documents and shares.phi(data)[row, columns_of(data, [term])[0]] < 0
-    ranked = ranked_documents(data, row, where, -1 if is_negative else 1)
-    return ranked[np.isin(ranked, documents_using(data, (term,), where))]
+    return -1 if is_negative else 1
 
 
 def term_spans(data: TopicData, text: str, columns: Array) -> list[tuple[int, int]]:

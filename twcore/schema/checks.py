@@ -156,6 +156,8 @@ def _structure(data: Any) -> Iterator[str]:
             yield f"Each time slice must have {topics} topics and {terms:,} terms."
         if slices.edges is not None and len(slices.edges) != len(slices.topic_term) + 1:
             yield "Time slices need one more edge than there are slices."
+    if (weighting := data.class_weighting) and weighting.idf.shape != (terms,):
+        yield "The class weighting must have a weight for each term."
     real_topics = topics - (data.outlier_id is not None)
     if data.topic_distances is not None and data.topic_distances.shape != (real_topics,) * 2:
         yield "topic_distances must have a row and a column for each topic."

@@ -19,6 +19,7 @@ from twcore.schema.edits import Annotations
 from twcore.schema.memo import invariant
 from twcore.schema.parts import (
     Array,
+    ClassWeighting,
     Corpus,
     Hierarchy,
     Inference,
@@ -74,6 +75,7 @@ class TopicData:
     hierarchy: Hierarchy | None = None
     subtopics: Subtopics | None = None
     time_slices: TimeSlices | None = None
+    class_weighting: ClassWeighting | None = None
     tokenizer: Tokenizer | None = None
     inference: Inference | None = None
     live: LiveModel | None = None

@@ -152,12 +152,21 @@ class TimeSlices:
     document_slices: Array | None = None  # (D,)
 
 
+@dataclass(frozen=True, eq=False)
+class ClassWeighting:
+    """A model whose topics are class-based TF-IDF: how it weighs the counts of any class."""
+
+    idf: Array  # (V,)
+    is_rooted: bool = False  # the square root of each frequency is taken
+
+
 @dataclass(frozen=True)
 class Filter:
-    """The documents whose metadata ``column`` holds one of ``groups``."""
+    """The documents whose metadata ``column`` holds one of ``groups``, and that pass ``also``."""
 
     column: str
     groups: tuple[str, ...]
+    also: Filter | None = None
 
     def __post_init__(self) -> None:
         groups: Any = self.groups

@@ -22,6 +22,7 @@ from twcore.errors import TopicloomError, UnreadableFileError
 from twcore.schema import (
     Annotations,
     Array,
+    ClassWeighting,
     Corpus,
     Hierarchy,
     Inference,
@@ -39,7 +40,8 @@ VERSION = 2
 SUFFIX = ".loom"
 _MANIFEST, _ANNOTATIONS = "manifest.json", "annotations.json"
 _RECORDS = {
-    cls.__name__: cls for cls in (Corpus, Hierarchy, Inference, Subtopics, TimeSlices, Tokenizer)
+    cls.__name__: cls
+    for cls in (ClassWeighting, Corpus, Hierarchy, Inference, Subtopics, TimeSlices, Tokenizer)
 }
 # Annotations have a file of their own, merges are among them, and a live model is code.
 _UNLISTED = ("annotations", "merging", "live")

@@ -63,7 +63,12 @@ def guess_text_column(frame: pd.DataFrame) -> str | None:
     """The column called "text", else the one of clearly the longest cells; None for labels only."""
     if column := find_column(frame, "text"):
         return column
-    lengths = _text_lengths(frame)
+    lengths = {
+        name: length
+        for name, length in _text_lengths(frame).items()
+        if not (_holds_dates(frame[name]) or (_TIME_HEADING.search(name) and length < 40))
+        or length > _LONGEST_LABEL
+    }
     longest = max(lengths.values(), default=0)
     if not longest or (
         longest < 20 and not frame[next(iter(lengths))].head(50).astype("str").is_unique

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from twcore.analysis import maps, shares
+from twcore.analysis import maps, shares, words
 from twcore.analysis.documents import ranked_documents
 from twcore.analysis.notes import ranking_note
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.export.table_files import needs_mark, write_text
 from twcore.figures.bars import amount
+from twcore.figures.figure import target
 from twcore.schema import Array, Filter, TopicData
 from twcore.storage import bundle
 from twcore.ui import browser, charts, markup, session
@@ -80,23 +83,43 @@ def item_list(lines: Sequence[markup.Item], key: str, per_page: int) -> None:
 
 def topic_documents(view: View, where: Filter | None, key: str) -> None:
     """The current topic's documents, best first."""
-    data, row, pole = view.data, view.row, 1
+    data, row = view.data, view.row
     if data.texts is None and data.sample_texts and where is None:
         st.caption("The texts that the model kept of this topic. Add the corpus to see them all.")
         rich_text(markup.loose_texts(data.sample_texts[row]), key)
         return
-    if data.signed_documents:
-        poles = {"Positive pole": 1, "Negative pole": -1}
-        pole = poles[st.radio("Pole", list(poles), horizontal=True, label_visibility="collapsed")]
+    pole = pole_choice(data)
     rows = ranked_documents(data, row, where, pole)
     hint = "Click a text to unfold it, or its id" if data.texts is not None else "Click an id"
     st.caption(f"{len(rows):,} {ranking_note(data)}. {hint} to open it.")
+    document_list(data, rows, key, (row, where, pole), _share_note(view))
 
-    def note(document: int) -> str:
-        value = shares.theta(data)[document, row]
-        return "" if data.clustering else amount(value, data.signed_documents)
 
-    document_list(data, rows, key, (row, where, pole), note)
+def documents_among(view: View, among: Array, key: str, subject: object, pole: int = 1) -> None:
+    """The current topic's documents within a (D,) mask that use the chosen term, if any."""
+    data, row, term = view.data, view.row, view.place.term
+    rows, find = ranked_documents(data, row, view.where, pole), None
+    rows = rows[among[rows]]
+    if term is not None:
+        rows = rows[np.isin(rows, words.documents_using(data, (term,), view.where))]
+        find = functools.partial(words.term_spans, data, columns=words.columns_of(data, [term]))
+    using = [] if term is None else [Chip(f"with “{term}”", "", target(term=""), "✕")]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"{len(rows):,} documents, the best examples first", width="content")
+        chips(using, f"{key}-term")
+    document_list(data, rows, key, (subject, row, term, pole), _share_note(view), find)
+
+
+def pole_choice(data: TopicData) -> int:
+    if not data.signed_documents:
+        return 1
+    poles = {"Positive pole": 1, "Negative pole": -1}
+    return poles[st.radio("Pole", list(poles), horizontal=True, label_visibility="collapsed")]
+
+
+def _share_note(view: View) -> Callable[[int], str]:
+    data, weights = view.data, shares.theta(view.data)[:, view.row]
+    return lambda row: "" if data.clustering else amount(weights[row], data.signed_documents)
 
 
 def file_name(data: TopicData, ending: str) -> str:

@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from twcore.analysis.dates import time_column
 from twcore.analysis.documents import corpus_of, document_row, rows_with_id
+from twcore.analysis.periods import CALENDAR, MODEL, Timing
 from twcore.analysis.search import MAX_QUERY_LENGTH
 from twcore.analysis.selection import default_column, grouping
 from twcore.analysis.terms import RELEVANCE, check_ranking, term_index
@@ -16,12 +18,16 @@ from twcore.errors import TopicloomError
 from twcore.schema import Filter, TopicData
 
 Link = Mapping[str, Sequence[str]]
-MAX_WORDS = 20
+MAX_WORDS, _MOST_CONTROLS = 20, 10
+_COMPARING, _TIMING = ("view", "against", "cluster"), ("time", "period", "bins", "when")
 # A link's name for each field that it holds as it is, and only if it is not the default.
-_SINGLE_VALUES = {name: name for name in ("topic", "term", "other", "themes", "focus")} | {
+_SINGLE_VALUES = {
+    name: name for name in ("topic", "term", "other", "themes", "focus", *_COMPARING, *_TIMING)
+} | {
     "lambda": "relevance",
     "rank": "ranking",
     "q": "query",
+    "dates": "date_format",
 }
 
 
@@ -41,6 +47,21 @@ class Place:
     groups: tuple[str, ...] = ()  # the filter; none means all
     focus: str | None = None  # the group that the Groups page describes
     query: str = ""
+    view: str | None = None  # which of a page's views is shown
+    against: str | None = None  # the group to compare with; none means all others
+    cluster: str | None = None
+    adjust: tuple[str, ...] = ()
+    time: str | None = None
+    period: str | None = None
+    bins: int | None = None
+    date_format: str | None = None
+    when: str | None = None  # the label of a period
+
+    @property
+    def timing(self) -> Timing:
+        return Timing(
+            time=self.time, period=self.period, bins=self.bins, date_format=self.date_format
+        )
 
     @property
     def where(self) -> Filter | None:
@@ -53,7 +74,7 @@ def start(model: str, data: TopicData) -> Place:
 
 def to_link(place: Place, data: TopicData) -> dict[str, list[str]]:
     link = {"model": [place.model], "word": list(place.words)}
-    link["branch"] = list(map(str, place.branch))
+    link |= {"branch": list(map(str, place.branch)), "adjust": list(place.adjust)}
     for name, field in _SINGLE_VALUES.items():
         if (value := getattr(place, field)) != getattr(Place, field):
             link[name] = [str(value)]
@@ -110,7 +131,22 @@ def _nth(data: TopicData, place: Place, values: Sequence[str]) -> dict[str, Any]
 
 def _column(data: TopicData, place: Place, values: Sequence[str]) -> dict[str, Any]:
     grouping(data, values[0])
-    return {} if values[0] == place.by else {"by": values[0], "groups": (), "focus": None}
+    return {} if values[0] == place.by else regrouped(values[0])
+
+
+def regrouped(by: str) -> dict[str, Any]:
+    """The choices that go with another grouping column."""
+    return {"by": by, "groups": (), "focus": None, "against": None}
+
+
+def _columns(data: TopicData, values: Sequence[str]) -> tuple[str, ...]:
+    return tuple(name for name in dict.fromkeys(values[:_MOST_CONTROLS]) if grouping(data, name))
+
+
+def _period(_data: TopicData, _place: Place, values: Sequence[str]) -> dict[str, Any]:
+    if values[0] not in (*CALENDAR, MODEL):
+        raise ValueError(values)
+    return {"period": values[0], "bins": None}
 
 
 def _groups_of(data: TopicData, place: Place, values: Sequence[str]) -> tuple[str, ...]:
@@ -139,5 +175,17 @@ _READERS: dict[str, Callable[[TopicData, Place, Sequence[str]], dict[str, Any]]]
     "by": _column,
     "group": lambda data, place, values: {"groups": _groups_of(data, place, values)},
     "focus": lambda data, place, values: {"focus": _groups_of(data, place, values)[0]},
+    "against": lambda data, place, values: {"against": _groups_of(data, place, values)[0]},
+    "cluster": lambda data, _, values: {"cluster": _columns(data, values)[0]},
+    "adjust": lambda data, _, values: {"adjust": _columns(data, values)},
+    "time": lambda data, _, values: {"time": time_column(data, values[0])},
+    "period": _period,
+    "bins": lambda _data, _, values: {
+        "bins": int(np.clip(int(values[0]), 1, 1000)),
+        "period": None,
+    },
+    "dates": lambda _data, _, values: {"date_format": values[0][:60] or None},
+    "when": lambda _data, _, values: {"when": values[0][:60] or None},
+    "view": lambda _data, _, values: {"view": values[0][:20]},
     "q": lambda _data, _, values: {"query": values[0][:MAX_QUERY_LENGTH]},
 }

@@ -144,3 +144,19 @@ def topic_choice(
     value = None if row is None else labels[row]
     widget = bound(name, value, lambda label: on_change(ids.get(label)))
     return {"options": labels, "index": row, **widget}
+
+
+def views(name: str, titles: dict[str, str]) -> str:
+    """A row of a page's views, by the names that links give them. Returns the one to show."""
+    shown = place().view if place().view in titles else next(iter(titles))
+    assert shown is not None
+    st.segmented_control(
+        "View",
+        list(titles),
+        default=shown,
+        required=True,
+        format_func=titles.__getitem__,
+        label_visibility="collapsed",
+        **bound(name, shown, lambda view: choose(view=view)),
+    )
+    return shown

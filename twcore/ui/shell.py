@@ -23,7 +23,10 @@ from twcore.ui.uploads import shelf
 
 # No Material icons: as a tab's icon, Streamlit fetches those from another site.
 SECTIONS = {
-    "": {name: name.capitalize() for name in ("topics", "words", "documents", "groups", "upload")},
+    "": {
+        name: name.capitalize()
+        for name in ("topics", "words", "documents", "groups", "timeline", "upload")
+    },
     "Structure": {"matrix": "Term matrix", "pair": "Two topics", "hierarchy": "Hierarchy"},
     "Judge": {name: name.capitalize() for name in ("diagnostics", "quiz", "annotations")},
 }

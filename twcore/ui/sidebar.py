@@ -10,11 +10,12 @@ from twcore.analysis import shares
 from twcore.analysis.hiding import denominator_note, kept_topics
 from twcore.analysis.names import short_names, topic_keys
 from twcore.analysis.notes import model_notes
-from twcore.analysis.selection import grouping
+from twcore.analysis.selection import grouping, groupings
 from twcore.annotations import MAX_NAME_LENGTH, to_json, with_names
 from twcore.errors import TopicloomError
 from twcore.ui import annotating, models, panels, session, tidying
 from twcore.ui.markup import plain
+from twcore.ui.place import regrouped
 from twcore.ui.session import View, bound, choice, choose
 
 
@@ -84,11 +85,9 @@ def _topic(view: View) -> None:
 def _filter(view: View) -> None:
     data, place = view.data, view.place
     if place.by is not None:
+        columns = list(dict.fromkeys([*groupings(data, place.date_format), place.by]))
         st.selectbox(
-            "Group by",
-            **choice(
-                "by", list(data.metadata), place.by, lambda by: choose(by=by, groups=(), focus=None)
-            ),
+            "Group by", **choice("by", columns, place.by, lambda by: choose(**regrouped(by)))
         )
         st.multiselect(
             "Only these groups",

@@ -10,7 +10,16 @@ import numpy as np
 from scipy import sparse
 
 from twcore.errors import TopicloomError
-from twcore.schema import Array, Batch, Kind, LiveModel, Matrix, Tokenizer, TopicData
+from twcore.schema import (
+    Array,
+    Batch,
+    ClassWeighting,
+    Kind,
+    LiveModel,
+    Matrix,
+    Tokenizer,
+    TopicData,
+)
 from twcore.schema.checks import ROUNDING
 from twcore.schema.parts import NOT_PLAIN
 from twcore.storage.file_sets import FileSet
@@ -83,6 +92,7 @@ def _terms(stored: dict[str, Any], words: dict[int, Any]) -> dict[str, Any]:
         text = vectorizers.read_vectorizer(vectorizer)
         vocab, tokenizer = text.vocab, text.tokenizer
         parts = {"notes": [], "count": text.count}
+        parts["class_weighting"] = _weighting(attributes(stored.get("ctfidf_model")), len(vocab))
     if (weights.data < 0).any():
         parts["notes"].append("Weights below 0, which BM25 gives the commonest words, count as 0.")
         weights.data = weights.data.clip(0)
@@ -96,6 +106,15 @@ def _terms(stored: dict[str, Any], words: dict[int, Any]) -> dict[str, Any]:
         "term_kind": Kind.WEIGHTS,
         "tokenizer": tokenizer,
     }
+
+
+def _weighting(stored: dict[str, Any], terms: int) -> ClassWeighting | None:
+    if (idf := stored.get("_idf_diag")) is None:
+        return None
+    idf = matrix(idf, "c-TF-IDF")
+    idf = np.nan_to_num(idf.diagonal() if idf.ndim == 2 else idf, posinf=0).clip(0)
+    rooted = bool(stored.get("reduce_frequent_words"))
+    return ClassWeighting(idf, rooted) if idf.shape == (terms,) else None
 
 
 def _cleaned(text: str) -> str:

@@ -49,7 +49,8 @@ def _json(files: FileSet, name: str) -> Any:
 
 
 def _weights(files: FileSet) -> dict[str, Any]:
-    vectorizer = _json(files, _VOCABULARY)["vectorizer_model"]
+    saved = _json(files, _VOCABULARY)
+    vectorizer = saved["vectorizer_model"]
     if "ctfidf.safetensors" in files:
         arrays = read_safetensors(files["ctfidf.safetensors"], "ctfidf.safetensors")
     elif "ctfidf.bin" in files:
@@ -62,6 +63,10 @@ def _weights(files: FileSet) -> dict[str, Any]:
     return {
         "c_tf_idf_": compressed_matrix(
             arrays["data"], arrays["indices"], arrays["indptr"], arrays["shape"]
+        ),
+        "ctfidf_model": Record(
+            "bertopic.ClassTfidfTransformer",
+            state=saved.get("ctfidf_model", {}) | {"_idf_diag": arrays.get("diag")},
         ),
         "vectorizer_model": Record("sklearn.feature_extraction.text.CountVectorizer", state=state),
     }

@@ -1,0 +1,159 @@
+"""Differences between groups, and trends, as one least-squares fit for each topic."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from twcore.analysis import shares
+from twcore.analysis.arrays import membership, ratio
+from twcore.analysis.dates import time_columns
+from twcore.analysis.hiding import shown_topics
+from twcore.analysis.intervals import CELLS_PER_CHUNK, cluster_codes, t_quantile
+from twcore.analysis.names import topic_names
+from twcore.analysis.periods import Division, default_period, years
+from twcore.analysis.quantities import numbers, numeric_columns
+from twcore.analysis.selection import FEW_VALUES, MISSING, grouping, selected
+from twcore.errors import MissingInputError, TopicloomError
+from twcore.schema import Array, Filter, Matrix, TopicData, invariant
+
+MOST_LEVELS = 1000
+
+
+@dataclass(frozen=True)
+class Design:
+    """Which documents count, which depend on each other, and what is held equal."""
+
+    where: Filter | None = None
+    cluster: str | None = None
+    adjust: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, where: Filter | None, cluster: str | None, adjust: str | Sequence[str]) -> Design:
+        return cls(where, cluster, (adjust,) if isinstance(adjust, str) else tuple(adjust))
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    estimates: Array  # (K,)
+    errors: Array  # (K,)
+    freedom: int
+    documents: int
+
+
+@invariant
+def sides(
+    data: TopicData, by: str, group: str, against: str | None, where: Filter | None
+) -> tuple[Array, Array]:
+    """(D,) a group's documents, and another's or those of all others that have a value."""
+    counted, groups = shares.included(data, where), grouping(data, by)
+    own = selected(data, Filter(by, (group,)))
+    if against is None:
+        others = ~own & (groups.codes != groups.position.get(MISSING, -1))
+    else:
+        others = selected(data, Filter(by, (against,))) & ~own
+    if not (own & counted).any() or not (others & counted).any():
+        raise MissingInputError("It takes two groups with documents; there is nothing to compare.")
+    return own & counted, others & counted
+
+
+@invariant
+def difference(
+    data: TopicData, by: str, group: str, against: str | None, design: Design
+) -> Effects:
+    own, others = sides(data, by, group, against, design.where)
+    clusters = cluster_codes(data, design.cluster)
+    if not all(np.ptp(clusters[side]) for side in (own, others)):
+        unit = "documents" if design.cluster is None else f"values of {design.cluster!r}"
+        raise MissingInputError(f"An interval needs two {unit} or more on each side.")
+    return _fit(data, np.where(own | others, own, np.nan), design)
+
+
+@invariant
+def trend(data: TopicData, column: str, date_format: str | None, design: Design) -> Effects:
+    """The change for each unit of a column of numbers, or each year of one of dates."""
+    is_time = column in time_columns(data) or date_format is not None
+    values = years(data, column, date_format) if is_time else numbers(data, column)
+    return _fit(data, np.where(shares.included(data, design.where), values, np.nan), design)
+
+
+def _controls(data: TopicData, adjust: tuple[str, ...], is_used: Array) -> tuple[Matrix, Array]:
+    """(n, D) a constant, numbers and one indicator for each group; and the documents left."""
+    is_number = {
+        name: name in numeric_columns(data) and len(grouping(data, name).labels) > FEW_VALUES
+        for name in adjust
+    }
+    for name in filter(is_number.get, adjust):
+        is_used = is_used & ~np.isnan(numbers(data, name))
+    if not is_used.any():
+        raise MissingInputError("No document has a topic and a value in each of these columns.")
+    blocks = [membership(is_used - 1, 1)]
+    for name in adjust:
+        if is_number[name]:
+            values = numbers(data, name) - numbers(data, name)[is_used].mean()
+            blocks.append(membership(is_used - 1, 1, values / (values[is_used].std() or 1)))
+            continue
+        if name in time_columns(data) and len(grouping(data, name).labels) > FEW_VALUES:
+            name = Division(name, default_period(data, name, None)).name
+        groups = grouping(data, name)
+        block = membership(np.where(is_used, groups.codes, -1), len(groups.labels))
+        blocks.append(block[np.diff(block.indptr) > 0])
+    if (levels := sum(block.shape[0] for block in blocks) - 1) > MOST_LEVELS:
+        raise TopicloomError(f"Adjusting takes at most {MOST_LEVELS:,} groups, not {levels:,}.")
+    return sparse.vstack(blocks, format="csr"), is_used
+
+
+def _fit(data: TopicData, cause: Array, design: Design) -> Effects:
+    """The controls are taken out of the cause first (Frisch and Waugh), so that every topic costs
+    one product. Errors are sandwich ones: HC1, or its form for clusters."""
+    controls, is_used = _controls(data, design.adjust, ~np.isnan(cause))
+    values, axes = np.linalg.eigh((controls @ controls.T).toarray())
+    axes = axes[:, values > 1e-11 * values[-1]] / np.sqrt(values[values > 1e-11 * values[-1]])
+    cause = np.where(is_used, cause - cause[is_used].mean(), 0)
+    left = cause - controls.T @ (axes @ (axes.T @ (controls @ cause)))
+    size, parameters, spread = int(is_used.sum()), axes.shape[1] + 1, float(left @ left)
+    if not np.ptp(cause[is_used]):
+        raise MissingInputError("All documents have the same value, so there is no trend.")
+    if spread <= 1e-9 * (cause @ cause):
+        raise MissingInputError(
+            f"Once {' and '.join(design.adjust)} is held equal, nothing is left to compare: each "
+            "of its groups lies on one side only."
+        )
+    cells = np.full(data.n_documents, -1)
+    keys, cells[is_used] = np.unique(
+        cluster_codes(data, design.cluster)[is_used], return_inverse=True
+    )
+    if size <= parameters or len(keys) < 2:
+        raise MissingInputError("There are too few documents or clusters for an interval.")
+    estimates = shares.summed(data, sparse.csr_array(left[None]))[0] / spread
+    fitted = axes @ (axes.T @ shares.summed(data, controls))
+    weights, step = membership(cells, len(keys), left), max(1, CELLS_PER_CHUNK // data.n_topics)
+    squares, by_document = np.zeros(data.n_topics), sparse.csr_array(controls.T)
+    for first in range(0, len(keys), step):
+        part = weights[first : first + step]
+        explained = part @ by_document @ fitted + np.outer(part @ left, estimates)
+        squares += ((shares.summed(data, part) - explained) ** 2).sum(axis=0)
+    correction = len(keys) / (len(keys) - 1) * (size - 1) / (size - parameters)
+    freedom = size - parameters if design.cluster is None else len(keys) - 1
+    return Effects(estimates, np.sqrt(correction * squares) / spread, freedom, size)
+
+
+def effect_table(data: TopicData, effects: Effects, name: str) -> pd.DataFrame:
+    """``topic, name``, the estimate, ``low, high, p, p_adjusted``, by Holm over those shown."""
+    from scipy.special import stdtr
+
+    rows, names = shown_topics(data), topic_names(data)
+    estimates, errors = effects.estimates[rows], effects.errors[rows]
+    # A topic that no document here has differs only by rounding.
+    is_null = np.abs(estimates) + errors < 1e-13
+    scores = np.where(is_null, 0, ratio(np.abs(estimates), errors.clip(1e-300)))
+    p, half = 2 * stdtr(effects.freedom, -scores), t_quantile(effects.freedom) * errors
+    order, adjusted = np.argsort(p), np.empty(len(p))
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)
+    table = {"topic": data.topic_ids[rows], "name": [names[row] for row in rows], name: estimates}
+    table |= {"low": estimates - half, "high": estimates + half, "p": p, "p_adjusted": adjusted}
+    return pd.DataFrame(table)
