@@ -57,7 +57,8 @@ with left, st.card(title) as card, panels.explained():
         "Click a period for its documents.",
         f"At most the {MOST_LINES} largest groups are drawn." * (kind == "groups"),
         assumptions.GIVEN * (has_documents and kind != "stacked" and settings.measure == "share"),
-        "A pale period is one that the corpus covers only in part." * bool(found.partial.any()),
+        "A pale period is one that the corpus covers only in part."
+        * bool(timeline.partial(data, division, view.where).any()),
         plain(timeline.undated_note(data, division, view.where)),
     ]
     st.caption(" ".join(filter(None, notes)))

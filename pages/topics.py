@@ -7,7 +7,7 @@ from twcore.analysis import maps
 from twcore.analysis.notes import share_note
 from twcore.analysis.topics import nearest_topics
 from twcore.figures.figure import target
-from twcore.ui import charts, markup, panels, shell, term_panel, topic_table
+from twcore.ui import charts, downloads, markup, panels, shell, term_panel, topic_table
 from twcore.ui.markup import Chip, plain
 
 view = shell.enter()
@@ -74,6 +74,7 @@ if topic is not None:
 
 with st.card("All topics", height="content") as card:
     with card.header_extras:
+        downloads.spreadsheets_button(view)
         panels.table_button(view, "topics", lambda: tables.topics(data, where=view.where))
     topic_table.draw(view)
     st.caption(f"Double-click a name to change it, or click a heading to sort. {share_note(data)}")

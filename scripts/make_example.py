@@ -16,8 +16,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.pipeline import Pipeline, make_pipeline
 
 import twcore
-from twcore.examples import EXAMPLE
-from twcore.schema import Annotations
+from twcore.examples import EXAMPLE, VARIANTS, variant_path, variant_title
+from twcore.schema import Annotations, Array, Matrix
 from twcore.storage import bundle
 from twcore.storage.files import replacing
 
@@ -47,7 +47,7 @@ def read_paragraphs(path: str | None) -> pd.DataFrame:
     return table[["id", "text", "president", "party", "date", "speech", "delivery"]]
 
 
-def fit(texts: pd.Series) -> Pipeline:
+def fit(texts: pd.Series, topics: int = 20, seed: int = 1) -> Pipeline:
     vectorizer = TfidfVectorizer(
         min_df=10,
         max_df=0.5,
@@ -56,14 +56,37 @@ def fit(texts: pd.Series) -> Pipeline:
         dtype=np.float32,
     )
     # With the Kullback-Leibler loss the topics are themes; with the default, single words.
-    model = NMF(20, init="nndsvda", beta_loss="kullback-leibler", solver="mu", random_state=1)
+    start = "nndsvda" if seed == 1 else "random"
+    model = NMF(topics, init=start, beta_loss="kullback-leibler", solver="mu", random_state=seed)
     return make_pipeline(vectorizer, model).fit(texts)
+
+
+def make_variants(table: pd.DataFrame) -> None:
+    """Weights are rounded to eleven bits and the least dropped, which makes them far smaller."""
+
+    def small(weights: Matrix) -> Array:
+        kept = np.where(weights > 1e-3 * weights.max(axis=1, keepdims=True), weights, 0)
+        return kept.astype(np.float16).astype(np.float32)
+
+    for key, (topics, seed) in VARIANTS.items():
+        data = twcore.prepare(fit(table["text"], topics, seed), table, title=variant_title(key))
+        data = dataclasses.replace(
+            data,
+            topic_term=small(data.topic_term),
+            document_topic=small(data.document_topic),
+            corpus=None,
+            counts=None,
+            annotations=Annotations(),
+        )
+        with replacing(variant_path(key)) as file:
+            bundle.write(data, file)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Make the example bundle.")
     parser.add_argument("paragraphs", nargs="?")
     table = read_paragraphs(parser.parse_args().paragraphs)
+    make_variants(table)
     data = twcore.prepare(fit(table["text"]), table, time="date", title="State of the Union")
     # Names from this computer's store must not ship with the example.
     data = dataclasses.replace(data, credit=CREDIT, annotations=Annotations())

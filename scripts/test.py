@@ -5,7 +5,7 @@ import sys
 from scripts import environment
 
 if __name__ == "__main__":
-    environment.install("test", "lint", "bertopic", "tomotopy", "turftopic")
+    environment.install("test", "lint", "bertopic", "cjk", "spacy", "tomotopy", "turftopic")
     if environment.system_chromium() is None:
         environment.run("playwright", "install", "chromium")
     sys.exit(environment.run("pytest", *sys.argv[1:], folder=environment.ROOT))

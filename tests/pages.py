@@ -5,8 +5,8 @@ from unittest import mock
 
 from streamlit.testing.v1 import AppTest
 
+from twcore.layout import app_script
 from twcore.ui import map_jobs, models
-from twcore.ui.server import app_script
 
 CHARTS = {
     "topics": 3,
@@ -18,6 +18,8 @@ CHARTS = {
     "pair": 2,
     "hierarchy": 2,
     "diagnostics": 2,
+    "fit": 0,
+    "export": 1,
     "quiz": 0,
     "annotations": 0,
 }

@@ -11,6 +11,7 @@ import pytest
 import twcore
 from tests.odd_models import CORPUS, toy
 from twcore import cli
+from twcore.cli import tables as table_command
 from twcore.examples import EXAMPLE
 
 
@@ -39,7 +40,7 @@ def test_from_a_pickle_and_a_csv_to_the_librarys_numbers(run, pipelines, sample,
 
 
 def test_the_command_offers_every_table():
-    assert cli._TABLE_OPTIONS.keys() == twcore.tables.TABLES.keys()
+    assert table_command._TABLE_OPTIONS.keys() == twcore.tables.TABLES.keys()
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_every_spelling_gives_the_clean_result(name, tmp_path):
 
 def test_a_spreadsheet_with_a_cover_sheet_a_title_and_typed_cells(tmp_path):
     typed = TABLE.assign(year=[1990, None, 2000], day=pd.to_datetime(["2020-04-03"] * 3))
-    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "a.xlsx", "openpyxl") as book:
         pd.DataFrame(["Read me"]).to_excel(book, sheet_name="Cover")
         typed.to_excel(book, sheet_name="Data", startrow=2, startcol=1, index=False)
         book.sheets["Data"]["B1"] = "Speeches"
@@ -140,7 +140,7 @@ def test_documents_that_cannot_be_read_are_all_named(tmp_path):
     (tmp_path / "cut.docx").write_bytes(b"PK\3\4")
     pdf_file(tmp_path / "scan.pdf", "")
     with pytest.raises(
-        TopicloomError, match="cut.docx .* old.doc must first .* scan.pdf has no text"
+        TopicloomError, match="cut.docx .* old.doc is not a Word .* scan.pdf has no text"
     ):
         read_corpus(tmp_path)
 

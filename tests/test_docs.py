@@ -17,7 +17,8 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
     shutil.copy(ROOT / "tests" / "data" / "other_tools" / "corpus.csv", tmp_path)
     monkeypatch.chdir(tmp_path)
     names = {}
-    exec(python_in(ROOT / "docs" / "python.md"), names)
+    for page in ("python", "figures", "fitting"):
+        exec(python_in(ROOT / "docs" / f"{page}.md"), names)
     exec(python_in(ROOT / "README.md"), names | {"texts": names["corpus"]["text"]})
     assert twcore.tables.topics(twcore.load("study.loom"))["name"][0] == "Government"
 

@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 import twcore
 from tests.odd_models import ODD_MODELS, toy
 from twcore import Filter, figures
+from twcore.examples import variant_path
 from twcore.figures.documents import colouring
 from twcore.figures.packing import Canvas
 from twcore.figures.point_map import Box
+from twcore.storage import bundle
 
 ARGUMENTS = {
     "term_bars": [3],
@@ -27,6 +29,12 @@ ARGUMENTS = {
     "group_means": ["party", 3],
     "telling_topics": ["delivery", "spoken"],
     "word_ranks": [3],
+    "topic_matches": [toy()],
+    "model_quality": [[toy()]],
+    "topic_flows": [[toy()]],
+    "topic_stability": [[bundle.read(variant_path("example-seed"))]],
+    "group_topic_grid": ["party"],
+    "group_cloud_grid": ["party"],
     "topic_pair": [3, 5],
     "concept_compass": [3, 5],
 }

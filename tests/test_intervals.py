@@ -95,6 +95,30 @@ def test_intervals_cover_a_known_effect_only_if_clusters_and_periods_are_respect
     assert confounds.likely_confound(data, "party", "True", None, None) == "year (decade)"
 
 
+@pytest.mark.parametrize("cluster", [None, "speech"])
+def test_a_small_random_group_seldom_differs_in_any_rare_topic(cluster):
+    random, speech = np.random.default_rng(0), np.arange(2400) // (4 if cluster else 1)
+    labels = {f"draw {n}": random.permutation(speech.max() + 1)[speech] < 15 for n in range(30)}
+    data = twcore.from_matrices(
+        topic_term=np.eye(40),
+        vocab=[f"w{n}" for n in range(40)],
+        assignments=random.integers(0, 40, 2400)[speech],
+        corpus=pd.DataFrame(labels | {"speech": speech}),
+    )
+    found = [tables.differences(data, by=name, group=True, cluster=cluster) for name in labels]
+    assert sum((table["p_adjusted"] < 0.05).any() for table in found) <= 3
+
+
+def test_a_lopsided_difference_has_the_larger_of_statsmodels_errors(prepared, frame):
+    table = tables.differences(prepared["nmf"], by="party", group="Whig")
+    models = [
+        smf.ols(f"t{t} ~ own", frame.assign(own=1 * frame["party"].eq("Whig"))) for t in range(6)
+    ]
+    kinds = ("HC1", "nonrobust")
+    expected = [max(m.fit(cov_type=c, use_t=True).pvalues["own"] for c in kinds) for m in models]
+    np.testing.assert_allclose(table["p"], expected)
+
+
 def test_independent_documents_get_no_suggestion_and_95_percent():
     random = np.random.default_rng(1)
     columns = {"year": random.integers(1900, 2000, 20_000), "batch": np.arange(20_000) // 100}

@@ -46,6 +46,11 @@ def dated(cells, name="date"):
         (["1599/03/04", "2020/12/25", None, "2021.1.2"], None),
         ([15990304, 20201225, None, 20210102], None),
         (["1599-03-04T12:00Z", "2020-12-24T23:30-05:00", None, "2021-01-03 01:00+09:00"], None),
+        (
+            ["1599-03-04T00:00+01:00", "2020-12-25T00:00+02:00", None, "2021-01-02 00:30 +0100"],
+            None,
+        ),
+        (["4 Mar 1599 12:00 GMT", "24 Dec 2020 20:00 PST", None, "3 Jan 2021 01:00 GMT+2"], None),
         (["04|03|1599", "25|12|2020", None, "02|01|2021"], "%d|%m|%Y"),
         ([-11702275200, 1608854400, None, 1609545600], "%s"),
     ],
@@ -59,6 +64,7 @@ def test_every_spelling_gives_the_same_days(cells, form):
     ("cells", "reason"),
     [
         (["03/04/2020", "05/06/2020"], "day or the month first"),
+        (["01/01/2020", "02/01/2020", "32/01/2020"], "day or the month first"),
         (["13/04/2020", "04/13/2020"], "Write them all one way"),
         (["03/04/20", "25/12/20"], "Give their format"),
         (["4-Mar-20", "5-Mar-20"], "Give their format"),
@@ -93,6 +99,19 @@ def test_a_gap_is_not_a_zero_and_a_short_period_is_marked():
     assert timeline.undated_note(data, periods.division(data), None).startswith("1 document is")
     with pytest.raises(TopicloomError, match="too coarse"):
         tables.timeline(data, period="month")
+
+
+def test_numbers_are_not_taken_for_years_and_two_digits_are_not_in_the_future():
+    for name in ("candidate_votes", "reading_time", "sentiment"):
+        with pytest.raises(TopicloomError, match="no column of dates"):
+            tables.timeline(dated([150, 420, 1999, 800], name))
+    days = dates(dated(["1/2/55", "1/2/98", "1/2/20"]), "date", "%d/%m/%y").values
+    assert pd.DatetimeIndex(days).year.tolist() == [1955, 1998, 2020]
+
+
+def test_a_filter_can_cut_a_period_short(example):
+    table = tables.timeline(example, where=twcore.Filter("party", "Whig"))
+    assert set(table.query("partial")["period"]) == {"1850s"}
 
 
 def test_a_year_alone_is_in_no_month():

@@ -6,9 +6,20 @@ from typing import TYPE_CHECKING, Any
 from twcore.errors import TopicloomError, TopicloomWarning
 
 if TYPE_CHECKING:
-    from twcore import figures, tables
-    from twcore.api import annotate, from_matrices, load, prepare, rename, save, undo, with_maps
+    from twcore import export, figures, tables
+    from twcore.api import (
+        annotate,
+        fit,
+        from_matrices,
+        load,
+        prepare,
+        rename,
+        save,
+        undo,
+        with_maps,
+    )
     from twcore.schema import Filter, Kind, TopicData
+    from twcore.ui.notebook import show
 
 __all__ = [
     "Filter",
@@ -17,12 +28,15 @@ __all__ = [
     "TopicloomError",
     "TopicloomWarning",
     "annotate",
+    "export",
     "figures",
+    "fit",
     "from_matrices",
     "load",
     "prepare",
     "rename",
     "save",
+    "show",
     "tables",
     "undo",
     "with_maps",
@@ -32,9 +46,15 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'twcore' has no attribute {name!r}")
-    if name in ("figures", "tables"):
+    if name in ("export", "figures", "tables"):
         return importlib.import_module(f"twcore.{name}")
-    home = "twcore.schema" if name[0].isupper() else "twcore.api"
+    home = (
+        "twcore.schema"
+        if name[0].isupper()
+        else "twcore.ui.notebook"
+        if name == "show"
+        else "twcore.api"
+    )
     return getattr(importlib.import_module(home), name)
 
 

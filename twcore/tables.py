@@ -3,6 +3,7 @@
 ``where`` keeps some documents only, as the sidebar does: ``Filter("party", ["Whig"])``.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Unpack
 
@@ -11,6 +12,7 @@ import pandas as pd
 
 from twcore.analysis import effects, hierarchy, intrusion, maps, shares
 from twcore.analysis import prediction as predicting
+from twcore.analysis.choosing import model_table
 from twcore.analysis.dates import time_column
 from twcore.analysis.diagnostics import diagnostics_table
 from twcore.analysis.documents import corpus_of
@@ -20,12 +22,14 @@ from twcore.analysis.groups import distinctive_words, group_topics
 from twcore.analysis.hiding import is_shown, shown_topics
 from twcore.analysis.intervals import group_table
 from twcore.analysis.ledger import ledger
-from twcore.analysis.merging import after_merges
+from twcore.analysis.matching import comparison_table
+from twcore.analysis.merging import after_merges, with_merges
+from twcore.analysis.names import topic_labels, topic_names
 from twcore.analysis.outliers import nearest_topics
 from twcore.analysis.periods import Timing, division
 from twcore.analysis.saliency import saliency_table
 from twcore.analysis.selection import selected
-from twcore.analysis.terms import RELEVANCE, term_table
+from twcore.analysis.terms import RELEVANCE, ranked_terms, term_table, vocabulary
 from twcore.analysis.timeline import timeline_table
 from twcore.analysis.topics import topic_table
 from twcore.annotations import starred_rows
@@ -129,10 +133,11 @@ def differences(
     against: str | None = None,
     cluster: str | None = None,
     adjust: str | Sequence[str] = (),
+    date_format: str | None = None,
     where: Filter | None = None,
 ) -> pd.DataFrame:
     """Each topic's mean in a group, less that in another or in all others."""
-    design = Design.of(where, cluster, adjust)
+    design = Design.of(where, cluster, adjust, date_format)
     found = effects.difference(data, by, str(group), _label(against), design)
     return effects.effect_table(data, found, "difference")
 
@@ -148,8 +153,8 @@ def trends(
     where: Filter | None = None,
 ) -> pd.DataFrame:
     """Each topic's straight-line change per year or, ``along`` a column of numbers, per unit."""
-    design = Design.of(where, cluster, adjust)
-    found = effects.trend(data, time_column(data, along), date_format, design)
+    design = Design.of(where, cluster, adjust, date_format)
+    found = effects.trend(data, time_column(data, along), design)
     return effects.effect_table(data, found, "slope")
 
 
@@ -216,6 +221,47 @@ def themes(
     return hierarchy.theme_table(data, hierarchy.themes(data, count), where)
 
 
+@after_merges
+def ranked_words(data: TopicData, *, top: int = 30, relevance: float = 1.0) -> pd.DataFrame:
+    """A column of words for each topic, headed by its id and name; two for a signed one."""
+    _check_top(top)
+    labels, columns = topic_labels(data), {}
+    poles = {1: " (+)", -1: " (−)"} if data.signed_terms else {1: ""}
+    for row in shown_topics(data):
+        for pole, sign in poles.items():
+            words = vocabulary(data)[ranked_terms(data, row, top, relevance, pole)]
+            columns[labels[row] + sign] = pd.Series(words, dtype="str")
+    table = pd.DataFrame(columns)
+    return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank")).reset_index()
+
+
+@after_merges
+def shares_by_name(data: TopicData, *, where: Filter | None = None) -> pd.DataFrame:
+    """``documents``, with the name of each one's top topic and a column for each topic by name."""
+    table, rows = (
+        documents(data, where=where).drop(columns=["x", "y"], errors="ignore"),
+        shown_topics(data),
+    )
+    names, labels = topic_names(data), topic_labels(data)
+    taken = Counter([*names, *table, "topic name"])
+    headings = [names[row] if taken[names[row]] == 1 else labels[row] for row in rows]
+    values = document_topics(data, where=where).drop(columns="id").set_axis(headings, axis=1)
+    named = table["topic"].map(dict(zip(data.topic_ids.tolist(), names, strict=True)))
+    parts = [table.iloc[:, :2], named.rename("topic name"), table.iloc[:, 2:], values]
+    return pd.concat(parts, axis=1)
+
+
+@after_merges
+def compare(data: TopicData, other: TopicData) -> pd.DataFrame:
+    """Each topic's best match in another model, by words and on a shared corpus by documents."""
+    return comparison_table(data, with_merges(other))
+
+
+def models(data: TopicData, others: Sequence[TopicData]) -> pd.DataFrame:
+    """The measures of several models, with coherence in the first one's texts, and a suggestion."""
+    return model_table([with_merges(model) for model in (data, *others)])
+
+
 def annotations(data: TopicData) -> pd.DataFrame:
     """Every name, note, junk mark, merge, hidden word and star, oldest first."""
     return ledger(data).drop(columns="key")
@@ -241,6 +287,10 @@ TABLES: dict[str, Callable[..., pd.DataFrame]] = {
     "group-words": group_words,
     "prediction": prediction,
     "timeline": timeline,
+    "ranked-words": ranked_words,
+    "shares-by-name": shares_by_name,
+    "compare": compare,
+    "models": models,
     "saliency": saliency,
     "diagnostics": diagnostics,
     "outliers": outliers,

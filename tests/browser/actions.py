@@ -8,7 +8,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from scripts.browser import chart, settle
-from twcore.ui.shell import SECTIONS
+from twcore.layout import SECTIONS
 
 
 def visit(page, url):

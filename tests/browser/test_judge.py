@@ -70,9 +70,9 @@ def test_tidying_survives_a_reload_and_is_undone_one_by_one(page, url):
     go_to(page, "Annotations")
     page.reload()
     kinds = part(page, "ledger").locator(".item > b")
-    expect(kinds).to_have_text(["Junk", "Junk", "Note", "Star", "Merge"])
+    expect(kinds).to_have_text(["Junk", "Note", "Star", "Merge"])
     expect(part(page, "ledger").get_by_text("Too <b>broad</b>")).to_be_visible()
-    for left in range(4, -1, -1):
+    for left in range(3, -1, -1):
         part(page, "ledger").get_by_role("button", name="Undo").first.click()
         expect(kinds).to_have_count(left)
     expect(name_box(page)).to_have_value("relations, united, treaty")

@@ -6,21 +6,20 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from twcore.analysis.words import require_counts
-from twcore.schema import Array, TopicData
+from twcore.schema import Array, Matrix
 
 _EPSILON = 1e-12  # Gensim's, so that words that never meet have a finite score
 _DOCUMENTS_PER_CHUNK = 200_000
 
 
-def coherence(data: TopicData, lists: list[Array]) -> pd.DataFrame:
+def coherence(counts: Matrix, lists: list[Array]) -> pd.DataFrame:
     """For each list of columns in rank order: ``npmi``, ``umass``, how many terms are ``absent``,
     and how often pairs of them are ``observed`` in one document and ``expected`` to be by chance.
 
     An absent term is left out of the pairs. With no pair left, both measures are at their worst.
     """
-    columns, documents = np.unique(np.concatenate(lists)), require_counts(data).shape[0]
-    together = _co_occurrences(data, columns)
+    columns, documents = np.unique(np.concatenate(lists)), counts.shape[0]
+    together = _co_occurrences(sparse.csr_array(counts), columns)
     scores = np.tile([-1, np.log(_EPSILON), 0, 0, 0], (len(lists), 1))
     for score, terms in zip(scores, lists, strict=True):
         positions = np.searchsorted(columns, terms)
@@ -36,9 +35,8 @@ def coherence(data: TopicData, lists: list[Array]) -> pd.DataFrame:
     return pd.DataFrame(scores, columns=["npmi", "umass", "absent", "observed", "expected"])
 
 
-def _co_occurrences(data: TopicData, columns: Array) -> sparse.csr_array:
+def _co_occurrences(counts: Matrix, columns: Array) -> sparse.csr_array:
     """The number of documents that have each pair of these terms."""
-    counts = sparse.csr_array(require_counts(data))
     together = sparse.csr_array((len(columns),) * 2, dtype=np.int32)
     for first in range(0, counts.shape[0], _DOCUMENTS_PER_CHUNK):
         has = (counts[first : first + _DOCUMENTS_PER_CHUNK][:, columns] > 0).astype(np.int32)

@@ -13,7 +13,7 @@ from twcore.analysis.effects import sides
 from twcore.analysis.groups import group_topics
 from twcore.analysis.intervals import cluster_codes, mean_variances
 from twcore.analysis.periods import Division, default_period
-from twcore.analysis.selection import grouping
+from twcore.analysis.selection import base_columns, grouping
 from twcore.errors import TopicloomError
 from twcore.schema import Filter, TopicData, invariant
 
@@ -41,14 +41,19 @@ def likely_cluster(data: TopicData) -> tuple[str, float] | None:
 
 @invariant
 def likely_confound(
-    data: TopicData, by: str, group: str, against: str | None, where: Filter | None
+    data: TopicData,
+    by: str,
+    group: str,
+    against: str | None,
+    where: Filter | None,
+    form: str | None = None,
 ) -> str | None:
     """The periods, if the two sides are spread over them in clearly different ways."""
-    if not time_columns(data) or time_columns(data)[0] in by:
+    if not time_columns(data) or time_columns(data)[0] in base_columns(data, by):
         return None
     with contextlib.suppress(TopicloomError):  # dates that cannot be read say nothing
         column = time_columns(data)[0]
-        name = Division(column, default_period(data, column, None)).name
+        name = Division(column, default_period(data, column, form), form).name
         periods, masks = grouping(data, name), sides(data, by, group, against, where)
         counts = np.array([np.bincount(periods.codes[m], None, len(periods.labels)) for m in masks])
         imbalance = np.abs(np.diff(normalised(counts), axis=0)).sum() / 2

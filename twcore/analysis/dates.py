@@ -16,13 +16,20 @@ UNITS = ("s", "D", "M", "Y")  # NumPy's, finest first: how exactly a date is kno
 _YEAR, _MONTH = r"[0-9]{3,4}", r"[0-9]{4}[-/][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{4}"
 _NAMED_MONTH = r"[A-Za-z]{3,9}\.?[-, ]+[0-9]{4}"
 _DAY_AND_MONTH = r"^([0-9]{1,2})[-/.] ?([0-9]{1,2})[-/.] ?([0-9]{4})(?![0-9]),?(.*)$"
-_HEADING = re.compile(r"date|time|year|created|published|jahr|ann[ée]e|año|datum|fecha", re.I)
+_HEADING = re.compile(
+    r"(?<![a-z])(date|time|timestamp|year|yr|created|published|jahr|ann[ée]e|año|datum|fecha)"
+    r"(?![a-z])"
+)
+_PLAUSIBLE = r"(1[0-9]|20|21)[0-9]{2}([01][0-9][0-3][0-9])?"
+_OFFSET = r"(?<=[0-9]:[0-9]{2})(?:\.[0-9]+)? ?(?:Z|([+-][0-9]{2}):?([0-9]{2})?)$"
+# The names that e-mail allows. Others, such as IST, stand for more than one zone.
+_ZONES = {"EDT": 4, "EST": 5, "CDT": 5, "CST": 6, "MDT": 6, "MST": 7, "PDT": 7, "PST": 8}
 _SAMPLE, _LONGEST = 200, 60
 
 
 @dataclass(frozen=True, eq=False)
 class Dates:
-    values: Array  # (D,) datetime64[s] in UTC; NaT where there is none
+    values: Array  # (D,) datetime64[s], in UTC if zones are mixed; NaT where there is none
     units: Array  # (D,) positions in UNITS
     unread: tuple[str, ...]  # some cells that hold something other than a date
 
@@ -51,7 +58,7 @@ def dates(data: TopicData, column: str, form: str | None) -> Dates:
 def _read(cells: pd.Series, column: str, form: str | None) -> tuple[Array, Array]:
     units = np.ones(len(cells), dtype=np.int8)
     if cells.dtype.kind == "M":
-        values = _moments(cells)
+        values = _moments(cells.dt.tz_localize(None))  # one zone: the time on its clocks
     elif form in (None, DAY_FIRST, MONTH_FIRST):
         texts = cells.astype("str").str.strip().str.removesuffix(".0")
         values, units = _recognised(texts.where(texts.str.len() <= _LONGEST, ""), column, form)
@@ -81,12 +88,32 @@ def _formatted(texts: pd.Series, form: str) -> Array:
     try:
         if "%" not in form or len(form) > _LONGEST:
             raise ValueError(f"it is {DAY_FIRST}, {MONTH_FIRST}, or codes such as %d/%m/%Y")
-        return _moments(texts, form)
+        values = _moments(texts, form)
+        is_ahead = ("%y" in form) & (values > np.datetime64("today") + np.timedelta64(366, "D"))
+        earlier = pd.DatetimeIndex(values[is_ahead]) - pd.DateOffset(years=100)
+        values[is_ahead] = earlier.to_numpy()
+        return values
     except (ValueError, re.error) as error:
         raise TopicloomError(f"{form[:_LONGEST]!r} is not a date format: {error}.") from error
 
 
+def _with_plain_zones(texts: pd.Series) -> pd.Series:
+    """Zones as offsets, or left off if all are one zone, with or without its summer time."""
+    if not texts.str.contains(":").any():
+        return texts
+    texts = texts.str.replace(r" \([A-Z]+\)$", "", regex=True)
+    for name, hours in _ZONES.items():
+        texts = texts.str.replace(f" {name}$", f" -0{hours}00", regex=True)
+    # dateutil would read "GMT+2" as two hours behind.
+    texts = texts.str.replace(r"(?:GMT|UTC)([+-])([0-9])$", r"\g<1>0\2:00", regex=True)
+    texts = texts.str.replace(r"(?:GMT|UTC)([+-])", r"\1", regex=True)
+    zoned = texts[texts.str.contains(r":[0-9.]+ ?(?:Z|[+-][0-9:]{2,5})$")].str[-16:]
+    hours = zoned.drop_duplicates().str.extract(_OFFSET)[0].astype(float).fillna(0)
+    return texts if hours.max() - hours.min() > 1 else texts.str.replace(_OFFSET, "", regex=True)
+
+
 def _recognised(texts: pd.Series, column: str, order: str | None) -> tuple[Array, Array]:
+    texts = _with_plain_zones(texts)
     is_year, is_month = texts.str.fullmatch(_YEAR), texts.str.fullmatch(_MONTH)
     texts = texts.mask(is_year, texts.str.zfill(4))
     texts = texts.str.replace(r"^([0-9]{1,2})[-/.]([0-9]{4})$", r"\2-\1", regex=True)
@@ -108,14 +135,17 @@ def _recognised(texts: pd.Series, column: str, order: str | None) -> tuple[Array
 
 def _order(texts: pd.Series, column: str) -> str:
     first, second = texts.str.extract(_DAY_AND_MONTH)[[0, 1]].astype(int).to_numpy().T
-    if (first > 12).any() != (second > 12).any():
-        return DAY_FIRST if (first > 12).any() else MONTH_FIRST
+    # A cell that is a date in neither order says nothing about the rest.
+    day_first = (first > 12) & (first <= 31) & (second >= 1) & (second <= 12)
+    month_first = (second > 12) & (second <= 31) & (first >= 1) & (first <= 12)
+    if day_first.any() != month_first.any():
+        return DAY_FIRST if day_first.any() else MONTH_FIRST
     if (first == second).all():
         return DAY_FIRST
-    if (first > 12).any():
+    if day_first.any():
         raise MissingInputError(
-            f"{column!r} has dates with the day first, such as {texts[first > 12].iloc[0]}, and "
-            f"with the month first, such as {texts[second > 12].iloc[0]}. Write them all one way."
+            f"{column!r} has dates with the day first, such as {texts[day_first].iloc[0]}, and "
+            f"with the month first, such as {texts[month_first].iloc[0]}. Write them all one way."
         )
     raise AmbiguousDatesError(
         f"Nothing in {column!r} settles whether {texts[first != second].iloc[0]} has the day or "
@@ -128,7 +158,11 @@ def time_columns(data: TopicData) -> tuple[str, ...]:
     """The columns that hold dates or years, the likeliest first."""
     named = None if data.corpus is None else data.corpus.time_column
     found = [name for name in data.metadata if name == named or _holds_dates(data, name)]
-    return tuple(sorted(found, key=lambda name: (name != named, not _HEADING.search(name))))
+    return tuple(sorted(found, key=lambda name: (name != named, not _is_time_heading(name))))
+
+
+def _is_time_heading(name: str) -> bool:
+    return bool(_HEADING.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 def _holds_dates(data: TopicData, name: str) -> bool:
@@ -138,9 +172,7 @@ def _holds_dates(data: TopicData, name: str) -> bool:
         return bool(cells.dtype.kind == "M" and len(cells))
     texts = cells.astype("str").str.removesuffix(".0")
     if texts.str.fullmatch("[0-9]+").mean() > 0.5:  # a number is a year only by its heading
-        return bool(
-            _HEADING.search(name) and texts.str.fullmatch(f"{_YEAR}|[0-9]{{8}}").mean() > 0.5
-        )
+        return _is_time_heading(name) and bool(texts.str.fullmatch(_PLAUSIBLE).mean() > 0.9)
     is_numeric = texts.str.match(_DAY_AND_MONTH).to_numpy()
     values = _recognised(texts.str[:_LONGEST].mask(is_numeric, ""), name, DAY_FIRST)[0]
     return bool((is_numeric | ~np.isnat(values)).mean() > 0.5)

@@ -44,9 +44,9 @@ def measures(data: TopicData) -> pd.DataFrame:
     weights = [shares.phi(data)[row, terms] for row, terms in pairs]
     table: dict[str, Any] = {"row": rows, "npmi": np.nan, "umass": np.nan}
     if data.counts is not None:
-        table |= dict(coherence(data, lists))
+        table |= dict(coherence(data.counts, lists))
     if data.signed_terms and data.counts is not None:
-        table |= dict(coherence(data, top_terms(data, -1)).add_suffix("_negative"))
+        table |= dict(coherence(data.counts, top_terms(data, -1)).add_suffix("_negative"))
     table["exclusivity"] = [exclusivity(data, r)[t].sum() / max(len(t), 1) for r, t in pairs]
     table["word_dominance"] = [w[0] / w.sum() if len(w) else 0.0 for w in weights]
     table |= dict.fromkeys(["share", "documents", "document_dominance"], np.nan)

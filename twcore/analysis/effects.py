@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +21,7 @@ from twcore.analysis.selection import FEW_VALUES, MISSING, grouping, selected
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.schema import Array, Filter, Matrix, TopicData, invariant
 
-MOST_LEVELS = 1000
+MOST_LEVELS, _LOPSIDED = 1000, 3
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,17 @@ class Design:
     where: Filter | None = None
     cluster: str | None = None
     adjust: tuple[str, ...] = ()
+    date_format: str | None = None
 
     @classmethod
-    def of(cls, where: Filter | None, cluster: str | None, adjust: str | Sequence[str]) -> Design:
-        return cls(where, cluster, (adjust,) if isinstance(adjust, str) else tuple(adjust))
+    def of(
+        cls,
+        where: Filter | None,
+        cluster: str | None,
+        adjust: str | Sequence[str],
+        form: str | None,
+    ) -> Design:
+        return cls(where, cluster, (adjust,) if isinstance(adjust, str) else tuple(adjust), form)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,23 +77,33 @@ def difference(
     if not all(np.ptp(clusters[side]) for side in (own, others)):
         unit = "documents" if design.cluster is None else f"values of {design.cluster!r}"
         raise MissingInputError(f"An interval needs two {unit} or more on each side.")
-    return _fit(data, np.where(own | others, own, np.nan), design)
+    sizes = [(side.sum(), len(np.unique(clusters[side]))) for side in (own, others)]
+    is_lopsided = bool((np.max(sizes, axis=0) > _LOPSIDED * np.min(sizes, axis=0)).any())
+    return _fit(data, np.where(own | others, own, np.nan), design, is_lopsided)
 
 
 @invariant
-def trend(data: TopicData, column: str, date_format: str | None, design: Design) -> Effects:
+def trend(data: TopicData, column: str, design: Design) -> Effects:
     """The change for each unit of a column of numbers, or each year of one of dates."""
-    is_time = column in time_columns(data) or date_format is not None
-    values = years(data, column, date_format) if is_time else numbers(data, column)
+    is_time = is_dated(data, column)
+    values = years(data, column, design.date_format) if is_time else numbers(data, column)
     return _fit(data, np.where(shares.included(data, design.where), values, np.nan), design)
 
 
-def _controls(data: TopicData, adjust: tuple[str, ...], is_used: Array) -> tuple[Matrix, Array]:
+def is_dated(data: TopicData, column: str) -> bool:
+    return column in time_columns(data) or column not in numeric_columns(data)
+
+
+def _controls(data: TopicData, design: Design, is_used: Array) -> tuple[Matrix, Array]:
     """(n, D) a constant, numbers and one indicator for each group; and the documents left."""
-    is_number = {
-        name: name in numeric_columns(data) and len(grouping(data, name).labels) > FEW_VALUES
-        for name in adjust
-    }
+    has_many = {name: len(grouping(data, name).labels) > FEW_VALUES for name in design.adjust}
+    adjust = [
+        Division(name, default_period(data, name, design.date_format), design.date_format).name
+        if has_many[name] and name in time_columns(data)
+        else name
+        for name in design.adjust
+    ]
+    is_number = {name: name in numeric_columns(data) and has_many[name] for name in adjust}
     for name in filter(is_number.get, adjust):
         is_used = is_used & ~np.isnan(numbers(data, name))
     if not is_used.any():
@@ -97,8 +114,6 @@ def _controls(data: TopicData, adjust: tuple[str, ...], is_used: Array) -> tuple
             values = numbers(data, name) - numbers(data, name)[is_used].mean()
             blocks.append(membership(is_used - 1, 1, values / (values[is_used].std() or 1)))
             continue
-        if name in time_columns(data) and len(grouping(data, name).labels) > FEW_VALUES:
-            name = Division(name, default_period(data, name, None)).name
         groups = grouping(data, name)
         block = membership(np.where(is_used, groups.codes, -1), len(groups.labels))
         blocks.append(block[np.diff(block.indptr) > 0])
@@ -107,10 +122,10 @@ def _controls(data: TopicData, adjust: tuple[str, ...], is_used: Array) -> tuple
     return sparse.vstack(blocks, format="csr"), is_used
 
 
-def _fit(data: TopicData, cause: Array, design: Design) -> Effects:
+def _fit(data: TopicData, cause: Array, design: Design, is_lopsided: bool = False) -> Effects:
     """The controls are taken out of the cause first (Frisch and Waugh), so that every topic costs
     one product. Errors are sandwich ones: HC1, or its form for clusters."""
-    controls, is_used = _controls(data, design.adjust, ~np.isnan(cause))
+    controls, is_used = _controls(data, design, ~np.isnan(cause))
     values, axes = np.linalg.eigh((controls @ controls.T).toarray())
     axes = axes[:, values > 1e-11 * values[-1]] / np.sqrt(values[values > 1e-11 * values[-1]])
     cause = np.where(is_used, cause - cause[is_used].mean(), 0)
@@ -131,15 +146,38 @@ def _fit(data: TopicData, cause: Array, design: Design) -> Effects:
         raise MissingInputError("There are too few documents or clusters for an interval.")
     estimates = shares.summed(data, sparse.csr_array(left[None]))[0] / spread
     fitted = axes @ (axes.T @ shares.summed(data, controls))
-    weights, step = membership(cells, len(keys), left), max(1, CELLS_PER_CHUNK // data.n_topics)
-    squares, by_document = np.zeros(data.n_topics), sparse.csr_array(controls.T)
-    for first in range(0, len(keys), step):
-        part = weights[first : first + step]
-        explained = part @ by_document @ fitted + np.outer(part @ left, estimates)
-        squares += ((shares.summed(data, part) - explained) ** 2).sum(axis=0)
+    by_document = sparse.csr_array(controls.T)
+
+    def squared_sums(weights: Matrix) -> Array:
+        """(K,) over the rows of sparse weights, the squares of the weighted sums of residuals."""
+        total, step = np.zeros(data.n_topics), max(1, CELLS_PER_CHUNK // data.n_topics)
+        for first in range(0, weights.shape[0], step):
+            part = weights[first : first + step]
+            explained = part @ by_document @ fitted + np.outer(part @ left, estimates)
+            total += ((shares.summed(data, part) - explained) ** 2).sum(axis=0)
+        return total
+
     correction = len(keys) / (len(keys) - 1) * (size - 1) / (size - parameters)
     freedom = size - parameters if design.cluster is None else len(keys) - 1
-    return Effects(estimates, np.sqrt(correction * squares) / spread, freedom, size)
+    variances = correction * squared_sums(membership(cells, len(keys), left))
+    if is_lopsided:
+        variances = np.maximum(variances, _pooled(squared_sums, cells, left, size - parameters))
+    return Effects(estimates, np.sqrt(variances) / spread, freedom, size)
+
+
+def _pooled(
+    squared_sums: Callable[[Matrix], Array], cells: Array, left: Array, freedom: int
+) -> Array:
+    """The variance if both sides spread alike: the classical one, and Moulton's with clusters.
+
+    A small side that happens to lack a topic has no spread of its own, so a sandwich error alone
+    would call nearly every rare topic a sure difference.
+    """
+    clusters = membership(cells, cells.max() + 1)
+    alone = squared_sums(membership(np.where(cells < 0, -1, np.arange(len(cells))), len(cells)))
+    sizes, spread = clusters.sum(axis=1), left @ left
+    together = ratio(squared_sums(clusters) - alone, sizes @ (sizes - 1)).clip(0)
+    return alone / freedom * spread + together * (((clusters @ left) ** 2).sum() - spread)
 
 
 def effect_table(data: TopicData, effects: Effects, name: str) -> pd.DataFrame:

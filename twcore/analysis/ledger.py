@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from twcore.analysis import shares
+from twcore.analysis import recipe, shares
 from twcore.analysis.documents import corpus_of
 from twcore.analysis.hiding import denominator_note, is_shown, kept_topics
 from twcore.analysis.merging import after_merges
@@ -58,7 +58,8 @@ def _listed(items: Iterable[object]) -> str:
 def methods_paragraph(data: TopicData) -> str:
     fitted = len(shares.real_topics(data.original))
     method = f" ({data.method})" if data.method else ""
-    sentences = [f"The model{method} has {fitted:,} topic{'s' * (fitted != 1)}."]
+    size = f"The model{method} has {fitted:,} topic{'s' * (fitted != 1)}."
+    sentences = [" ".join(filter(None, [recipe.paragraph(data), size]))]
     if groups := merged_topics(data):
         sentences.append(
             f"We merged topics {'; '.join(map(_listed, groups))}. A merged topic's share is the "

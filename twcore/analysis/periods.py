@@ -51,7 +51,12 @@ class Division(NamedTuple):
 
     @classmethod
     def named(cls, name: str) -> Division | None:
-        return cls(*match.groups()) if (match := _NAME.fullmatch(name)) else None
+        return cls(*match.groups()) if (match := _NAME.fullmatch(name.rstrip())) else None
+
+    @property
+    def key(self) -> str:
+        """The name in a form that no real column has, since headings are trimmed."""
+        return f"{self.name} "
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +64,6 @@ class Periods:
     labels: tuple[str, ...]
     edges: Array  # (T + 1,) a period holds its start and not its end; NaT if they are unknown
     codes: Array | None  # (D,) -1 for an undated document
-    partial: Array  # (T,) whether the corpus covers only some of the period
 
 
 def division(
@@ -117,7 +121,7 @@ def periods(data: TopicData, chosen: Division) -> Periods:
     if chosen.period not in CALENDAR:
         edges = _bins(found, int(chosen.period.split()[0]))
         codes = _codes(found, edges, found.unit)
-        return Periods(_spans(edges, found.unit), edges, codes, np.zeros(len(edges) - 1, bool))
+        return Periods(_spans(edges, found.unit), edges, codes)
     if chosen.period not in (offered := period_counts(data, chosen.column, chosen.form)):
         raise TopicloomError(
             f"{chosen.column!r} cannot be divided by {chosen.period}: its dates are too coarse, or "
@@ -129,7 +133,7 @@ def periods(data: TopicData, chosen: Division) -> Periods:
     )
     edges = (numbers * size - _offset(chosen.period)).astype(f"M8[{unit}]").astype("M8[s]")
     labels = _labels(edges[:-1], chosen.period)
-    return Periods(labels, edges, _codes(found, edges, coarsest), _cut_short(found, edges))
+    return Periods(labels, edges, _codes(found, edges, coarsest))
 
 
 def _codes(found: Dates, edges: Array, coarsest: int) -> Array:
@@ -146,22 +150,31 @@ def _bins(found: Dates, count: int) -> Array:
     """The bins of ``pandas.cut``, which hold their right end, in whole units."""
     steps = _whole_units(found, found.values)
     first, span = int(steps.min()), int(np.ptp(steps))
-    if not 1 <= count <= (most := min(max(span, 1), MOST_PERIODS)):
+    most = min(max(span, 1), MOST_PERIODS)
+    if not 1 <= count <= most:
         raise TopicloomError(f"These dates allow from 1 to {most:,} bins, not {count:,}.")
     edges = np.r_[first, first + span * np.arange(1, count + 1) // count + 1]
     return edges.astype(f"M8[{UNITS[found.unit]}]").astype("M8[s]")
 
 
-def _cut_short(found: Dates, edges: Array) -> Array:
-    """Only if more is missing than the usual gap: a yearly speech does not cut its year short."""
-    steps, (start, end) = np.unique(_whole_units(found, found.values)), edges[[0, -1]]
-    bounds = _whole_units(found, np.array([start, end]))
-    gap = np.quantile(np.diff(steps), 0.9) if len(steps) > 1 else np.inf
+def cut_short(data: TopicData, chosen: Division, documents: Array) -> Array:
+    """(T,) whether these (D,) documents cover only some of their first or last calendar period.
+
+    More must be missing than their usual gap: a yearly speech does not cut its year short.
+    """
+    whole = periods(data, chosen)
+    partial = np.zeros(len(whole.labels), dtype=bool)
+    if chosen.period not in CALENDAR or whole.codes is None:
+        return partial
+    found, documents = dates(data, chosen.column, chosen.form), documents & (whole.codes >= 0)
+    if len(steps := np.unique(_whole_units(found, found.values[documents]))) < 2:
+        return partial
+    first, last = whole.codes[documents].min(), whole.codes[documents].max()
+    start, second, end = _whole_units(found, whole.edges[[first, first + 1, last + 1]])
     # Nobody expects documents at midnight, so times of day may lack a fiftieth of the period.
-    gap = max(gap, (found.unit == 0) * np.ptp(bounds) / (len(edges) - 1) / 50)
-    partial = np.zeros(len(edges) - 1, dtype=bool)
-    partial[0] = steps[0] - bounds[0] + 1 > gap
-    partial[-1] |= bounds[1] - steps[-1] > gap
+    gap = max(np.quantile(np.diff(steps), 0.9), (found.unit == 0) * (second - start) / 50)
+    partial[first] = steps[0] - start + 1 > gap
+    partial[last] |= end - steps[-1] > gap
     return partial
 
 
@@ -201,7 +214,7 @@ def _own_slices(data: TopicData, chosen: Division) -> Periods:
         if codes is None and chosen.column and data.n_documents:
             found = dates(data, time_column(data, chosen.column), chosen.form)
             codes = _codes(found, slices.edges, len(UNITS))
-    return Periods(labels, edges, codes, np.zeros(count, dtype=bool))
+    return Periods(labels, edges, codes)
 
 
 def years(data: TopicData, column: str, form: str | None) -> Array:
@@ -209,4 +222,6 @@ def years(data: TopicData, column: str, form: str | None) -> Array:
     found = dates(data, column, form)
     if found.unit == len(UNITS) - 1:
         return pd.DatetimeIndex(found.values).year.to_numpy(float)
-    return 1970 + (found.values - np.datetime64(0, "s")) / np.timedelta64(31_556_952, "s")
+    # A date that is only a month or a year stands at its middle.
+    middles = np.array([0, 0, 1 / 24, 1 / 2])[found.units]
+    return 1970 + (found.values - np.datetime64(0, "s")) / np.timedelta64(31_556_952, "s") + middles

@@ -64,8 +64,19 @@ def _derived_grouping(data: TopicData, name: str) -> Grouping:
 
 
 def crossed_parts(data: TopicData, name: str) -> list[str]:
-    parts = re.split(" [×x] ", name)
-    return parts if len(parts) == 2 and name not in data.metadata else []
+    """The two columns of a crossed one. Their own names may hold an "x" too."""
+    splits = ([name[: m.start()], name[m.end() :]] for m in re.finditer(" [×x] ", name[:500]))
+    known = (parts for parts in splits if all(_base(data, p) in data.metadata for p in parts))
+    return [] if name in data.metadata else next(known, [])
+
+
+def _base(data: TopicData, name: str) -> str:
+    return name if name in data.metadata else name.rstrip().rpartition(" (")[0]
+
+
+def base_columns(data: TopicData, name: str) -> set[str]:
+    """The metadata columns that a grouping is made from."""
+    return {_base(data, part) for part in crossed_parts(data, name) or [name]}
 
 
 def _crossed(one: Grouping, other: Grouping) -> Grouping:

@@ -14,7 +14,8 @@ from twcore.analysis.evolution import Wording
 from twcore.analysis.groups import group_topics
 from twcore.analysis.hiding import shown_topics
 from twcore.analysis.intervals import mean_intervals
-from twcore.analysis.periods import MODEL, Division, periods
+from twcore.analysis.periods import MODEL, Division, cut_short, periods
+from twcore.analysis.selection import selected
 from twcore.analysis.terms import vocabulary
 from twcore.errors import MissingInputError
 from twcore.schema import Array, Filter, TopicData, invariant
@@ -37,7 +38,7 @@ def course(data: TopicData, division: Division, where: Filter | None) -> Course:
     count = len(found.labels)
     if found.codes is not None:
         shares.require_documents(data)
-        groups = group_topics(data, division.name, where)
+        groups = group_topics(data, division.key, where)
         gaps = np.where(groups.sizes[:count, None], 0, np.nan)
         return Course(
             groups.means[:count] + gaps, groups.documents[:count] + gaps, groups.sizes[:count]
@@ -54,12 +55,17 @@ def course(data: TopicData, division: Division, where: Filter | None) -> Course:
     return Course(unknown if stored is None else stored, unknown, unknown[:, 0])
 
 
+@invariant
+def partial(data: TopicData, division: Division, where: Filter | None) -> Array:
+    return cut_short(data, division, selected(data, where))
+
+
 def bands(data: TopicData, division: Division, where: Filter | None, cluster: str | None) -> Array:
     """(2, T, K) the ends of each mean's 95% interval."""
     found = periods(data, division)
     if found.codes is None:
         return np.full((2, len(found.labels), data.n_topics), np.nan)
-    return np.array(mean_intervals(data, division.name, where, cluster))[:, : len(found.labels)]
+    return np.array(mean_intervals(data, division.key, where, cluster))[:, : len(found.labels)]
 
 
 def period_words(data: TopicData, row: int, wording: Wording) -> list[str]:
@@ -84,7 +90,7 @@ def timeline_table(data: TopicData, wording: Wording, cluster: str | None) -> pd
         "low": low[:, rows].ravel(),
         "high": high[:, rows].ravel(),
         "period_size": pd.array(over_time.sizes.repeat(len(rows)), dtype="Int64"),
-        "partial": found.partial.repeat(len(rows)),
+        "partial": partial(data, wording.division, wording.where).repeat(len(rows)),
     }
     for name, pole in [("words", 1), ("words_negative", -1)][: 1 + data.signed_documents]:
         lines = [period_words(data, row, wording._replace(pole=pole)) for row in rows]

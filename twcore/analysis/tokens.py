@@ -94,10 +94,15 @@ def _phrases(tokenizer: Tokenizer, words: list[str]) -> Iterable[tuple[int, Iter
         yield size, words if size == 1 else map(tokenizer.joiner.join, runs)
 
 
+def _as_counted(tokenizer: Tokenizer, words: list[str]) -> list[str]:
+    return list(map(tokenizer.form_of.get, words, words)) if tokenizer.forms else words
+
+
 def terms_of_words(tokenizer: Tokenizer, words: list[str]) -> list[str]:
     """Drop the stop words, then form the phrases."""
     if stop_words := tokenizer.stop_words:
         words = [word for word in words if word not in stop_words]
+    words = _as_counted(tokenizer, words)
     if tokenizer.ngram_range == (1, 1):
         return words
     return [phrase for _, phrases in _phrases(tokenizer, words) for phrase in phrases]
@@ -146,7 +151,9 @@ def locate(data: TopicData, text: str) -> Occurrences:
     matches = [m for m in matches if m[group] and m[group] not in tokenizer.stop_words]
     found = [
         (matches[first].start(group), matches[first + size - 1].end(group), index[phrase])
-        for size, phrases in _phrases(tokenizer, [match[group] for match in matches])
+        for size, phrases in _phrases(
+            tokenizer, _as_counted(tokenizer, [m[group] for m in matches])
+        )
         for first, phrase in enumerate(phrases)
         if phrase in index
     ]

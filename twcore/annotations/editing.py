@@ -10,7 +10,7 @@ from dataclasses import replace
 from twcore.annotations.answers import Answer
 from twcore.annotations.subjects import document_key, members_of, merge_obstacle, starred_rows
 from twcore.errors import TopicloomError
-from twcore.schema import Annotations, Edit, TopicData, topic_key
+from twcore.schema import Annotations, Edit, TopicData, topic_key, topics_of_key
 from twcore.schema.edits import KINDS
 
 MAX_NAME_LENGTH, MAX_NOTE_LENGTH = 200, 5000
@@ -62,11 +62,14 @@ def with_notes(data: TopicData, notes: Mapping[int, str]) -> Annotations:
 
 
 def with_junk(data: TopicData, topics: Iterable[int], is_junk: bool = True) -> Annotations:
-    members = {member for topic in topics for member in members_of(data, topic)}
+    groups = [members_of(data, topic) for topic in topics]
+    members = {member for group in groups for member in group}
     kept = set(data.original.topic_ids.tolist()) - data.annotations.hidden.topics - members
     if is_junk and not kept - {data.outlier_id}:
         raise TopicloomError("One topic at least must stay, so not all can be marked as junk.")
-    return edited(data.annotations, "junk", dict.fromkeys(map(str, members), "yes" * is_junk))
+    marked = (key for key in data.annotations.current("junk") if members & {*topics_of_key(key)})
+    keys = map(topic_key, groups) if is_junk else marked
+    return edited(data.annotations, "junk", dict.fromkeys(keys, "yes" * is_junk))
 
 
 def with_merge(data: TopicData, topics: Iterable[int]) -> Annotations:
@@ -77,12 +80,13 @@ def with_merge(data: TopicData, topics: Iterable[int]) -> Annotations:
         raise TopicloomError(obstacle)
     if junk := data.annotations.hidden.topics.intersection(leaders):
         raise TopicloomError(f"Topic {min(junk)} is marked as junk. Undo that to merge it.")
-    result = edited(data.annotations, "merges", {topic_key(leaders): "yes"})
     whole = _key(data, leaders)
+    result = edited(data.annotations, "merges", {whole: "yes"})
     for kind in ("names", "notes"):
         given = result.current(kind)
         texts = [given[key] for key in map(topic_key, parts) if key in given]
-        if texts and whole not in given:
+        times = [result.of(kind)[key].time for key in map(topic_key, parts) if key in given]
+        if texts and (whole not in given or result.of(kind)[whole].time < max(times)):
             inherited = texts[0] if kind == "names" else "\n\n".join(texts)[:MAX_NOTE_LENGTH]
             result = edited(result, kind, {whole: inherited})
     return result

@@ -27,7 +27,7 @@ COUNT_FORMAT = ",~f"
 
 
 def axis_format(signed: bool) -> str:
-    return "~g" if signed else "~%"
+    return "~f" if signed else "~%"
 
 
 def amount(value: float, signed: bool) -> str:

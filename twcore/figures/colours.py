@@ -19,6 +19,7 @@ STEPS = np.array(
     ["#6a3d9a", "#4a5fb5", "#2f87b8", "#1fa39a", "#4db35e", "#a3b52c", "#e5a11c", "#e2622b"],
     dtype=object,
 )
+SEQUENTIAL = ["#f4f6fb", "#7da7dc", "#14357a"]
 DIVERGING = ["#b2452c", "#f4f4f6", "#1f4e96"]
 GREY = "#9a9da8"
 
@@ -29,7 +30,7 @@ def _shade(colour: str, towards: int, amount: float) -> str:
 
 
 # Past twenty topics hue cannot identify, but a darker or lighter tone tells two apart in a text.
-_TONES = np.array(
+TONES = np.array(
     [
         *CATEGORIES,
         *(_shade(c, *mix) for mix in [(0, 0.35), (255, 0.35)] for c in np.roll(CATEGORIES, 7)),
@@ -43,6 +44,6 @@ def topic_colours(data: TopicData) -> Array:
     """(K + 1,) by row. The extra one, at NO_TOPIC, is grey, as are junk and the outliers."""
     model = data.original  # so that merging recolours no other topic
     is_real = model.topic_ids != model.outlier_id
-    own = np.where(is_real, _TONES[(is_real.cumsum() - 1) % len(_TONES)], GREY)
+    own = np.where(is_real, TONES[(is_real.cumsum() - 1) % len(TONES)], GREY)
     rows = slice(None) if data.merging is None else list(map(model.row_of, data.topic_ids))
     return np.r_[np.where(is_shown(data), own[rows], GREY), [GREY]]

@@ -45,7 +45,7 @@ def topic_quality(data: TopicData, topic: int | None = None) -> Figure:
     labels = labels.assign(text=texts, lift=2, reach=60, is_tied=True, is_faint=True)
     labels = base.spaced_labels(labels, WHOLE, SHEET, dots.nlargest(150, "size"), _LABELS)
     points = base.point_map(SHEET, WHOLE, dots.sort_values("size", ascending=False), labels, rings)
-    return plane.frame(points, ("Coherence (NPMI)", "Exclusivity"), "~g")
+    return plane.frame(points, ("Coherence (NPMI)", "Exclusivity"), "~f")
 
 
 @figure

@@ -7,8 +7,9 @@ over. So a template is built once, and a click changes only the data that fill i
 from __future__ import annotations
 
 import functools
+import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Concatenate, Generic, ParamSpec
 from urllib.parse import quote, urlencode
 
@@ -16,6 +17,7 @@ import altair as alt
 import pandas as pd
 
 from twcore.analysis.merging import after_merges
+from twcore.figures.style import Style
 from twcore.schema import TopicData
 
 Arguments = ParamSpec("Arguments")
@@ -31,15 +33,19 @@ RING: dict[str, Any] = {
     "aria": False,
 }
 FIXED_SIZE = alt.AutoSizeParams(type="none", contains="padding")
+DASHED = alt.expr("split(datum.dash || '1,0', ',')")  # the print theme gives lines a ``dash``
 ON_CANVAS = {"embedOptions": {"renderer": "canvas"}}  # quicker than SVG for a thousand marks
 NO_PADDING = dict.fromkeys(("left", "right", "top", "bottom"), 0)
+_SHOWN = ["label", "line", "period", "title", "down", "across", "up", "middle", "rank", "weight"]
+_SHOWN += ["value", "reference", "low", "high", "first", "second", "p_adjusted", "detail"]
+_TITLE_HEIGHT = 26
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
     template: Callable[..., Any]
     options: tuple[Any, ...]  # the template's arguments
-    datasets: dict[str, pd.DataFrame]
+    datasets: dict[str, pd.DataFrame]  # the first is the one that readers can download
     height: int
     width: int = 520
 
@@ -47,12 +53,37 @@ class Figure:
         """The Vega-Lite spec without its data, for a page that supplies the width."""
         return {**_spec(self.template, self.options), "height": self.height}
 
-    def chart(self) -> alt.LayerChart:
-        data = {name: alt.to_values(table)["values"] for name, table in self.datasets.items()}
-        chart: alt.LayerChart = self.template(*self.options)
-        chart = chart.properties(width=self.width, height=self.height)
-        chart.datasets = data
+    def styled(self, style: Style) -> dict[str, Any]:
+        """The whole Vega-Lite spec, with its data."""
+        text = json.dumps(_spec(self.template, self.options))
+        for old, new in style.scales().items():
+            text = text.replace(json.dumps(old), json.dumps(new))
+        spec = json.loads(text)
+        tables = style.recoloured(self.datasets)
+        spec["datasets"] = {
+            name: json.loads(table.to_json(orient="records", double_precision=12))
+            for name, table in tables.items()
+        }
+        spec |= {"width": style.width or self.width, "height": style.height or self.height}
+        if style.title:  # a chart of fixed size would not make room for it
+            spec["title"] = {"text": style.title, "anchor": "start", "frame": "bounds"}
+            if isinstance(spec.get("padding"), dict):
+                spec["padding"]["top"] += _TITLE_HEIGHT
+                spec["height"] += _TITLE_HEIGHT
+        return dict(spec | {"background": "white", "config": style.config()})
+
+    def chart(self, style: Style) -> alt.LayerChart:
+        spec = self.styled(style)
+        datasets = spec.pop("datasets")
+        chart = alt.LayerChart.from_dict(spec, validate=False)
+        chart.datasets = datasets
         return chart
+
+    def table(self) -> pd.DataFrame:
+        """What the marks show, without what only places and colours them."""
+        marks = next(iter(self.datasets.values()))
+        is_map = "size" in marks and not {"value", "weight", "across"} & set(marks)
+        return marks[[name for name in [*_SHOWN, *["x", "y"] * is_map] if name in marks]]
 
 
 @functools.lru_cache(maxsize=128)
@@ -67,10 +98,10 @@ class figure(Generic[Arguments]):
         self.parts = after_merges(parts)
         functools.update_wrapper(self, parts)
 
-    def __call__(
-        self, data: TopicData, *args: Arguments.args, **options: Arguments.kwargs
-    ) -> alt.LayerChart:
-        return self.parts(data, *args, **options).chart()
+    def __call__(self, data: TopicData, *args: Any, **options: Any) -> alt.LayerChart:
+        """The fields of ``Style`` are options of every figure."""
+        style = Style(**{f.name: options.pop(f.name) for f in fields(Style) if f.name in options})
+        return self.parts(data, *args, **options).chart(style)
 
 
 def source(name: str) -> alt.Chart:

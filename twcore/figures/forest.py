@@ -11,7 +11,7 @@ import pandas as pd
 
 from twcore.analysis import effects, prediction, shares
 from twcore.analysis.arrays import best
-from twcore.analysis.dates import time_column, time_columns
+from twcore.analysis.dates import time_column
 from twcore.analysis.effects import Design, Effects
 from twcore.analysis.groups import group_topics
 from twcore.analysis.hiding import shown_topics
@@ -51,11 +51,14 @@ def group_differences(
     against: str | None = None,
     cluster: str | None = None,
     adjust: Sequence[str] = (),
+    date_format: str | None = None,
     top: int = MOST_TOPICS,
     where: Filter | None = None,
 ) -> Figure:
     """Each topic's mean in a group less that in another, or in all others, largest first."""
-    found = effects.difference(data, by, str(group), against, Design.of(where, cluster, adjust))
+    found = effects.difference(
+        data, by, str(group), against, Design.of(where, cluster, adjust, date_format)
+    )
     sides = f"{shortened(str(group), 24)} − {shortened(against or 'the rest', 24)}"
     return _effects(data, found, 1, top, f"{sides}, in {_unit(data)}")
 
@@ -73,9 +76,9 @@ def topic_trends(
 ) -> Figure:
     """The topics that rise and fall most over time, or along a column of numbers."""
     column = time_column(data, along)
-    found = effects.trend(data, column, date_format, Design.of(where, cluster, adjust))
+    found = effects.trend(data, column, Design.of(where, cluster, adjust, date_format))
     per, scale = f"unit of {shortened(column, 24)}", 1.0
-    if column in time_columns(data) or date_format is not None:
+    if effects.is_dated(data, column):
         moments = years(data, column, date_format)
         span = np.nanmax(moments) - np.nanmin(moments)
         per = next((name for name, size in _TIME_UNITS.items() if span >= 3 * size), "day")
@@ -98,7 +101,7 @@ def _effects(data: TopicData, found: Effects, scale: float, top: int, title: str
     if len(table) > top:
         table = pd.concat([table.head((top + 1) // 2), table.tail(top // 2)])
     labels, numbers = topic_labels(data), table[["value", "low", "high", "p_adjusted"]].to_numpy()
-    marks = table[["value", "low", "high"]].assign(
+    marks = table[["value", "low", "high", "p_adjusted"]].assign(
         label=[labels[row] for row in table["row"]],
         colour=topic_colours(data)[table["row"]],
         is_sure=table["p_adjusted"] < LEVEL,
@@ -106,7 +109,7 @@ def _effects(data: TopicData, found: Effects, scale: float, top: int, title: str
         detail=[f"{v:+.3g} ({a:+.3g} to {b:+.3g}); corrected {_p(p)}" for v, a, b, p in numbers],
         target=[target(topic=topic) for topic in table["topic"]],
     )
-    return _forest(marks, title, "~g", 0)
+    return _forest(marks, title, "~f", 0)
 
 
 @figure
@@ -159,7 +162,7 @@ def telling_topics(
     rows = best(np.where(weights != 0, np.abs(weights), -np.inf), MOST_BARS)
     rows = rows[np.argsort(-weights[rows])]
     table = topic_bars(data, rows, weights, None, [f"{weights[row]:+.2f}" for row in rows])
-    return bars(table, "Log-odds for one standard deviation more of the topic", "~g")
+    return bars(table, "Log-odds for one standard deviation more of the topic", "~f")
 
 
 def _forest(marks: pd.DataFrame, title: str, form: str, reference: float) -> Figure:

@@ -14,7 +14,7 @@ from twcore.analysis.selection import grouping, selected
 from twcore.figures import cloud
 from twcore.figures import point_map as base
 from twcore.figures.bars import amount, axis_format, bars, topic_bars
-from twcore.figures.colours import DIVERGING, topic_colours
+from twcore.figures.colours import DIVERGING, SEQUENTIAL, topic_colours
 from twcore.figures.figure import Figure, Sheet, click_selections, clickable, figure, source, target
 from twcore.figures.packing import shortened
 from twcore.figures.point_map import WHOLE, Box
@@ -165,7 +165,7 @@ def _heat_template(
             labelLimit=240, labelOverlap=False, labelFlush=False
         ),
     )
-    shades = DIVERGING if signed else ["#f4f6fb", "#7da7dc", "#14357a"]
+    shades = DIVERGING if signed else SEQUENTIAL
     scale = alt.Scale(
         domain=[-limit, 0, limit] if signed else [0, limit / 2, limit],
         range=shades,

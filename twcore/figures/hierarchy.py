@@ -50,6 +50,7 @@ def _described(data: TopicData, nodes: Sequence[int], where: Filter | None) -> p
                 "label": labels[rows[0]] if is_topic else f"{name} ({len(rows):,} topics)",
                 "detail": " · ".join(filter(None, [size, words])),
                 "colour": topic_colours(data)[rows[prior[rows].argmax()]],
+                "value": share,
                 "is_branch": not is_topic,
                 "target": target(page="topics", topic=data.topic_ids[rows[0]])
                 if is_topic
@@ -146,6 +147,7 @@ def _subtopics(data: TopicData, row: int, box: dict[Any, Any]) -> pd.DataFrame:
     table = {
         "label": parts["name"] + " · " + parts["words"],
         "detail": [f"{size:.0%} of topic {box['label']}" for size in sizes],
+        "value": box["value"] * sizes,
         "x": depths + 1,
         "x2": depths + 2,
         "y": box["y"] + height * starts,

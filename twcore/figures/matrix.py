@@ -91,6 +91,7 @@ def _cells(data: TopicData, rows: Array, columns: Array, xs: Array, ys: Array) -
         "x": xs[across],
         "y": ys[down],
         "size": areas[across, down],
+        "weight": values,
         "is_negative": values < 0,
         "colour": topic_colours(data)[rows[across]],
         "label": [f"{word} in {labels[row]}" for row, word in pairs],

@@ -78,21 +78,21 @@ def topic_correlations(data: TopicData, *, where: Filter | None = None) -> Figur
     table = {
         "down": labels[down],
         "across": np.array(topic_tags(data), dtype=object)[rows[across]],
-        "value": np.where(down == across, 0, values),
+        "value": values,
         "is_diagonal": down == across,
         "label": labels[down] + " and " + labels[across],
         "detail": [f"r = {value:+.2f}" for value in values.tolist()],
         "target": "page=pair&topic=" + ids[down] + "&other=" + ids[across],
     }
     cells = pd.DataFrame(table)
-    limit = max(float(np.ceil(20 * cells["value"].abs().max()) / 20), 0.05)
+    limit = max(float(np.ceil(20 * np.abs(values[down != across]).max()) / 20), 0.05)
     height = int(np.clip(700 // len(rows), 13, 24)) * len(rows) + 60
     return Figure(_correlation_template, (limit,), {"cells": cells}, height, height + 260)
 
 
 def _correlation_template(limit: float) -> alt.LayerChart:
     every: dict[str, Any] = {"labelOverlap": False, "labelFlush": False, "labelFontSize": 11}
-    scale = alt.Scale(domain=[-limit, 0, limit], range=DIVERGING, interpolate="lab")
+    scale = alt.Scale(domain=[-limit, 0, limit], range=DIVERGING, interpolate="lab", clamp=True)
     opacity = alt.expr("datum.is_diagonal ? 0 : 1")
     cells = source("cells").mark_rect(cursor="pointer", opacity=opacity, aria=False)
     cells = cells.encode(

@@ -41,7 +41,12 @@ class Plane:
         """A ``point_map`` of ``unit`` places on SHEET, with axes around it."""
         ends = self._ends * np.abs(self._ends) if self.is_rooted else self._ends
         origin = self.unit(np.zeros((1, 2))).clip(0, 1)
+        places = self._ends[0] + points.datasets["dots"][["x", "y"]].to_numpy() * np.ptp(
+            self._ends, axis=0
+        )
+        across, up = (places**2 if self.is_rooted else places).round(12).T
         datasets = points.datasets | {
+            "dots": points.datasets["dots"].assign(across=across, up=up),
             "ends": pd.DataFrame(ends, columns=["across", "up"]),
             "titles": pd.DataFrame([titles], columns=["across", "up"]),
             "origin": point_map.points(origin),

@@ -76,6 +76,17 @@ def _loading_bars(data: TopicData, columns: Array, rows: Array, term: str | None
     return bars(table, "Loading", axis_format(True))
 
 
+def term_sizes(
+    data: TopicData, rows: Array, columns: Array, where: Filter | None
+) -> tuple[Array, Array]:
+    """Each term's tokens in its topic, and in all topics; or its loading, which has no whole."""
+    weights, tokens = shares.phi(data)[rows, columns], token_total(data, where) or 1
+    if data.signed_terms:
+        return weights, 0 * weights
+    parts = shares.topic_prior(data, where)[rows] * weights
+    return parts * tokens, overall_weights(data, where)[columns] * tokens
+
+
 def _token_bars(
     data: TopicData,
     columns: Array,
@@ -86,8 +97,7 @@ def _token_bars(
 ) -> Figure:
     """Both bars are the model's estimates, so that a part never exceeds its whole."""
     tokens = token_total(data, where)
-    parts = shares.topic_prior(data, where)[rows] * shares.phi(data)[rows, columns] * (tokens or 1)
-    wholes = overall_weights(data, where)[columns] * (tokens or 1)
+    parts, wholes = term_sizes(data, rows, columns, where)
 
     def said(value: float) -> str:
         return f"{value:,.{int(value < 10)}f} tokens" if tokens else amount(value, False)

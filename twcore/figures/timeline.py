@@ -22,6 +22,7 @@ from twcore.figures import time_axis
 from twcore.figures.bars import COUNT_FORMAT, axis_format
 from twcore.figures.colours import CATEGORIES, GREY, topic_colours
 from twcore.figures.figure import (
+    DASHED,
     FIXED_SIZE,
     INK,
     PAPER,
@@ -43,7 +44,7 @@ from twcore.schema import Array, Filter, TopicData
 Measure = Literal["share", "documents"]
 MOST_LINES = 8
 _HEIGHT, _WIDTH, _LINE = 400, 760, 15
-_PADDING = {"left": 64, "right": 150, "top": 8, "bottom": 26}
+_PADDING = {"left": 64, "right": 156, "top": 8, "bottom": 26}
 
 
 def leading_topics(data: TopicData, count: int, where: Filter | None) -> list[int]:
@@ -67,6 +68,7 @@ def series(
         + f"; the topic of {count:,.0f} of {size:,.0f} documents" * bool(size > 0)
         for mean, a, b, count, size in zip(means, low, high, counts, course.sizes, strict=True)
     ]
+    partial = analysis.partial(data, chosen, where)
     is_share, name = measure == "share", topic_labels(data)[row]
     table = {
         "x": time_axis.places(len(means)),
@@ -76,10 +78,10 @@ def series(
         "line": name,
         "colour": topic_colours(data)[row],
         "period": found.labels,
-        "is_partial": found.partial,
+        "is_partial": partial,
         "label": [
             f"{name}, {label}" + " (partial)" * bool(is_partial)
-            for label, is_partial in zip(found.labels, found.partial, strict=True)
+            for label, is_partial in zip(found.labels, partial, strict=True)
         ],
         "detail": details,
         "target": [target(topic=data.topic_ids[row], when=label) for label in found.labels],
@@ -106,7 +108,7 @@ def _worded(
 @figure
 def topic_timeline(
     data: TopicData,
-    topics: Sequence[int] = (),
+    topics: int | Sequence[int] = (),
     *,
     top: int = 5,
     measure: Measure = "share",
@@ -124,11 +126,16 @@ def topic_timeline(
     ``marked`` is a topic and the label of a period.
     """
     wording = Wording(division(data, **timing), where, evolution_tuning, global_tuning)
-    rows = list(dict.fromkeys(map(data.row_of, list(topics) or leading_topics(data, top, where))))
+    rows = list(
+        dict.fromkeys(
+            map(data.row_of, np.ravel(topics).tolist() or leading_topics(data, max(top, 1), where))
+        )
+    )
     if by is None:
         lines = [_worded(data, row, wording, measure, cluster) for row in rows]
     else:
         lines = _by_group(data, rows[0], by, wording, measure, cluster)
+    lines = [line.assign(bottom=line["low"], top=line["high"]) for line in lines]
     if stacked:
         if by is not None or (data.signed_documents and measure == "share"):
             raise MissingInputError("Only parts of one whole can be stacked: shares or documents.")
@@ -138,7 +145,7 @@ def topic_timeline(
     mark = "" if marked is None else target(topic=marked[0], when=marked[1])
     ends = _ends(points, stacked)
     datasets = {
-        "points": points.assign(low=points["low"].clip(*ends), high=points["high"].clip(*ends)),
+        "points": points.assign(**{end: points[end].clip(*ends) for end in ("bottom", "top")}),
         "ring": points.loc[(points["target"] == mark) & (not stacked), ["x", "value"]],
         "names": _names(points, ends, stacked),
         "ends": pd.DataFrame({"value": ends}),
@@ -174,15 +181,16 @@ def _rest(data: TopicData, rows: list[int], wording: Wording, measure: Measure) 
 def _stacked(lines: list[pd.DataFrame], rest: Array) -> list[pd.DataFrame]:
     if np.nansum(rest):
         other = lines[0].assign(value=rest, line="Other topics", colour=GREY, detail="", target="")
+        other[["low", "high"]] = np.nan
         lines = [*lines, other.assign(label="Other topics, " + other["period"])]
     tops = np.cumsum([line["value"] for line in lines], axis=0)
     pairs = zip(lines, tops, strict=True)
-    return [line.assign(low=top - line["value"], high=top) for line, top in pairs]
+    return [line.assign(bottom=top - line["value"], top=top) for line, top in pairs]
 
 
 def _ends(points: pd.DataFrame, stacked: bool) -> Array:
     """The range of the y axis. A very wide band runs off it, or all lines would be flat."""
-    values, bands = points["high" if stacked else "value"], points[["value", "low", "high"]]
+    values, bands = points["top" if stacked else "value"], points[["value", "bottom", "top"]]
     low = min(0, max(bands.min(axis=None), 1.5 * values.min() - 0.2 * values.abs().max()))
     high = min(bands.max(axis=None), values.max() + 0.4 * values.abs().max())
     return np.array([low, max(1e-9, 1.02 * high)])
@@ -191,7 +199,7 @@ def _ends(points: pd.DataFrame, stacked: bool) -> Array:
 def _names(points: pd.DataFrame, ends: Array, stacked: bool) -> pd.DataFrame:
     """A name beside the end of each line, moved up or down until none touch."""
     last = points.dropna(subset="value").groupby("line", sort=False).tail(1)
-    last = last.assign(value=(last["low"] + last["high"]) / 2 if stacked else last["value"])
+    last = last.assign(value=(last["bottom"] + last["top"]) / 2 if stacked else last["value"])
     last, room = last.sort_values("value"), _HEIGHT - _PADDING["top"] - _PADDING["bottom"]
     steps = np.arange(len(last)) * np.ptp(ends) * min(_LINE / room, 1 / len(last))
     lifted = np.maximum.accumulate(last["value"].to_numpy() - steps)
@@ -216,7 +224,7 @@ def _template(title: str, form: str, stacked: bool, count: int) -> alt.LayerChar
         half, faint = 0.5 / count - min(0.002, 0.05 / count), alt.expr("datum.is_partial ? 0.5 : 1")
         boxes = points.transform_calculate(x=f"datum.x - {half}", x2=f"datum.x + {2 * half}")
         boxes = boxes.mark_rect(cursor="pointer", opacity=faint)
-        marks = [boxes.encode(x2="x2:Q", y=up("low"), y2="high:Q", **clickable())]
+        marks = [boxes.encode(x2="x2:Q", y=up("bottom"), y2="top:Q", **clickable())]
     else:
         dots = points.mark_circle(
             size=34 if count <= 70 else 10, opacity=1, strokeWidth=1.5, cursor="pointer"
@@ -226,15 +234,24 @@ def _template(title: str, form: str, stacked: bool, count: int) -> alt.LayerChar
             color=alt.when("datum.is_partial").then(alt.value(PAPER)).otherwise(own_colour()),
         )
         marks = [
-            points.mark_area(opacity=0.17, **gaps).encode(y=up("low"), y2="high", detail="line:N"),
-            points.mark_line(strokeWidth=2, **gaps).encode(y=up("value"), detail="line:N"),
+            points.mark_area(opacity=0.17, **gaps).encode(
+                y=up("bottom"), y2="top", detail="line:N"
+            ),
+            points.mark_line(strokeWidth=2, strokeDash=DASHED, **gaps).encode(
+                y=up("value"), detail="line:N"
+            ),
             source("ring").mark_circle(size=190, **RING).encode(x=across, y=up("value")),
             dots.encode(**clickable()),
         ]
     names = source("names").encode(y=up("value"))
-    keys = names.mark_square(x=alt.expr("width + 9"), size=70, opacity=1, aria=False)
+    key: dict[str, Any] = {
+        "x": alt.expr("width"),
+        "x2": alt.expr("width + 17"),
+        "strokeWidth": 9 if stacked else 2.5,
+    }
+    keys = names.mark_rule(strokeDash=[1, 0] if stacked else DASHED, aria=False, **key)
     texts = names.mark_text(
-        x=alt.expr("width + 18"), align="left", fontSize=12, color=INK, limit=132
+        x=alt.expr("width + 21"), align="left", fontSize=12, color=INK, limit=132
     )
     layers = [
         source("ends").mark_point(opacity=0, aria=False).encode(y=up("value")),

@@ -59,7 +59,7 @@ def timeline_grid(
         units = ((np.vstack([heights, [0] * 3]) - low) / (high - low)).clip(0, 1.1)
         ys = (down + _BOTTOM - units * (_BOTTOM - _TOP)) / shape[1]
         xs = (across + _LEFT + line["x"] * (_RIGHT - _LEFT)) / shape[0]
-        lines.append(line.assign(x=xs, y=ys[:-1, 0], low=ys[:-1, 1], high=ys[:-1, 2]))
+        lines.append(line.assign(x=xs, y=ys[:-1, 0], bottom=ys[:-1, 1], top=ys[:-1, 2]))
         floors.append((xs.iloc[0], xs.iloc[-1], ys[-1, 0]))
         peak = amount(high, data.signed_documents) if measure == "share" else f"{high:,.0f}"
         first, last = (label.partition(" to ")[0] for label in line["period"].iloc[[0, -1]])
@@ -82,7 +82,7 @@ def _template() -> alt.LayerChart:
     at = unit_axes(down=True)
     points = source("points").encode(color=own_colour(), detail="line:N", **at)
     gaps: dict[str, Any] = {"invalid": "break-paths-filter-domains", "aria": False}
-    low = alt.Y("low:Q", axis=None)
+    low = alt.Y("bottom:Q", axis=None)
     dots = points.mark_circle(
         size=9, cursor="pointer", opacity=alt.expr("datum.is_partial ? 0.3 : 1"), aria=False
     )
@@ -96,7 +96,7 @@ def _template() -> alt.LayerChart:
     )
     layers = [
         source("floors").mark_rule(color=GREY, opacity=0.5, aria=False).encode(x2="x2:Q", **at),
-        points.mark_area(opacity=0.2, **gaps).encode(y=low, y2="high:Q"),
+        points.mark_area(opacity=0.2, **gaps).encode(y=low, y2="top:Q"),
         points.mark_line(strokeWidth=1.5, **gaps),
         dots.encode(**clickable()).add_params(*click_selections()),
         texts.encode(text="text:N", **at),

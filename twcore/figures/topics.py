@@ -103,6 +103,7 @@ def _circles(data: TopicData, by_umap: bool, where: Filter | None) -> pd.DataFra
         "x": places[:, 0],
         "y": places[:, 1],
         "usual": radii,
+        "value": shares.topic_shares(data, where) if data.n_documents else np.nan,
         "colour": topic_colours(data)[:-1],
         "detail": details,
         "target": [target(topic=topic) for topic in data.topic_ids],
@@ -119,7 +120,9 @@ def _sized(data: TopicData, by_umap: bool, where: Filter | None, term: str | Non
         parts = words.term_distribution(data, term, where)[rows]
         radii = _LARGEST_RADIUS * np.sqrt(parts)
         pairs = zip(parts, circles["detail"], strict=True)
-        circles = circles.assign(detail=[f"{p:.1%} of “{term}”. {detail}" for p, detail in pairs])
+        circles = circles.assign(
+            value=parts, detail=[f"{p:.1%} of “{term}”. {d}" for p, d in pairs]
+        )
     tags = zip(np.array(topic_tags(data))[rows].tolist(), radii, strict=True)
     numbers = [tag if text_width(tag, 11) < 2 * radius - 2 else "" for tag, radius in tags]
     circles = circles.assign(radius=radii, room=circles["usual"].clip(radii), number=numbers)

@@ -82,6 +82,7 @@ class TopicData:
 
     title: str = "Model"
     method: str = ""  # such as "scikit-learn NMF"
+    recipe: Mapping[str, Any] | None = None  # every setting, if Topicloom fitted the model
     credit: str = ""
     notes: tuple[str, ...] = ()  # how the model was read
     warnings: tuple[str, ...] = ()  # doubts about the corpus; shown on every page
@@ -168,7 +169,9 @@ class TopicData:
 
     def __repr__(self) -> str:
         sizes = f"{self.n_topics} topics, {len(self.vocab):,} terms, {self.n_documents:,} documents"
-        return f"<TopicData {self.title!r}: {sizes}>"
+        columns = ", ".join(["texts"] * (self.texts is not None) + list(self.metadata)[:8])
+        about = "; ".join(filter(None, [self.method, sizes, columns and f"with {columns}"]))
+        return f"<TopicData {self.title!r}: {about}>"
 
 
 @invariant

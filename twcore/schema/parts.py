@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -86,11 +87,16 @@ class Tokenizer:
     stop_words: frozenset[str] = frozenset()  # dropped before phrases are formed
     ngram_range: tuple[int, int] = (1, 1)
     joiner: str = " "
+    forms: tuple[tuple[str, str], ...] = ()  # a word, and the stem or lemma that it counts as
     merges_phrases: bool = False  # a known phrase replaces its words, as in Gensim
     ascii_only: bool = False  # all but ASCII letters, digits and spaces is first deleted
     is_untrusted: bool = False  # the pattern is a stranger's, and runs under a time limit
     exact: bool = True  # false if this only stands in for the model's own preprocessing
     lost: str = ""  # the part of the model that was code, such as "tokenizer"
+
+    @functools.cached_property
+    def form_of(self) -> dict[str, str]:
+        return dict(self.forms)
 
 
 @dataclass(frozen=True, eq=False)

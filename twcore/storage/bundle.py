@@ -149,7 +149,8 @@ class _Writer:
         if isinstance(value, pd.DataFrame):
             return {"table": self._table(value, name)}
         if type(value) in _RECORDS.values():
-            fields = {key: self.encode(part, f"{name}/{key}") for key, part in vars(value).items()}
+            keys = (field.name for field in dataclasses.fields(value))
+            fields = {key: self.encode(getattr(value, key), f"{name}/{key}") for key in keys}
             return {"record": type(value).__name__, "fields": fields}
         if isinstance(value, frozenset):
             return {"set": sorted(value)}

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import io
 import logging
+import shutil
+import subprocess
+import tempfile
 from collections.abc import Callable, Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import pandas as pd
@@ -16,7 +19,10 @@ from twcore.storage.table_files import READERS as TABLES
 from twcore.storage.table_files import decode
 
 # Texts that would be lost if they were passed over as pictures and the like are.
-_UNSUPPORTED = (".doc", ".rtf", ".odt", ".pages", ".epub", ".htm", ".html", ".xml", ".pptx")
+_UNSUPPORTED = (".rtf", ".odt", ".pages", ".epub", ".htm", ".html", ".xml", ".pptx")
+_OLD_WORD = (bytes.fromhex("d0cf11e0a1b11ae1"), rb"{\rtf")
+_MAC_OFFICE = "/Applications/LibreOffice.app/Contents/MacOS/soffice"
+_CONVERTED, _FILES_PER_RUN = "/converted", 200
 
 
 def _plain(files: FileSet, name: str) -> str:
@@ -39,6 +45,42 @@ def _word(files: FileSet, name: str) -> str:
     return "\n".join(blocks(docx.Document(io.BytesIO(content))))
 
 
+def _old_word(files: FileSet, name: str) -> str:
+    if not files[name].startswith(_OLD_WORD):  # LibreOffice would take any bytes for plain text
+        raise UnreadableFileError(f"{name} is not a Word file, or is damaged.")
+    if (text := _converted(files).get(name)) is None:
+        raise UnreadableFileError(f"LibreOffice cannot read {name}; save it as .docx.")
+    return text
+
+
+def _converted(files: FileSet) -> dict[str, str]:
+    """All .doc files at once, since LibreOffice takes seconds to start.
+
+    It follows the links in a document, so a visitor's files are never given to it.
+    """
+    names = [name for name in files.chosen if suffix(name) == ".doc"]
+    program = shutil.which("soffice") or shutil.which(_MAC_OFFICE)
+    if program is None or not files.is_own:
+        remedy = ", or install LibreOffice" * files.is_own
+        raise UnreadableFileError(
+            f"Save {len(names)} .doc files, such as {names[0]}, as .docx{remedy}."
+        )
+    if _CONVERTED not in files.results:
+        with tempfile.TemporaryDirectory(prefix="topicloom-") as folder:
+            paths = {name: Path(folder, f"{number}.doc") for number, name in enumerate(names)}
+            for name, path in paths.items():
+                path.write_bytes(files[name])
+            profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
+            command = [program, profile, "--headless", "--convert-to", "txt:Text (encoded):UTF8"]
+            for first in range(0, len(names), _FILES_PER_RUN):
+                batch = [path.name for path in paths.values()][first : first + _FILES_PER_RUN]
+                subprocess.run([*command, *batch], cwd=folder, capture_output=True, timeout=600)
+            texts = {name: path.with_suffix(".txt") for name, path in paths.items()}
+            read = {name: t.read_text("utf-8-sig") for name, t in texts.items() if t.exists()}
+        files.results[_CONVERTED] = read
+    return dict(files.results[_CONVERTED])
+
+
 def _pdf(files: FileSet, name: str) -> str:
     import pypdf
 
@@ -53,6 +95,7 @@ READERS: dict[str, Callable[[FileSet, str], str]] = {
     ".txt": _plain,
     ".md": _plain,
     ".docx": _word,
+    ".doc": _old_word,
     ".pdf": _pdf,
 }
 
@@ -77,7 +120,7 @@ def read_documents(files: FileSet) -> pd.DataFrame:
             raise
         except Exception as error:  # each format's library has errors of its own
             problems.append(f"{name} is damaged or protected ({str(error)[:80]}).")
-    if problems:
+    if problems := list(dict.fromkeys(problems)):
         more = f" And {len(problems) - 10} more." * (len(problems) > 10)
         raise UnreadableFileError(f"Repair or remove these files. {' '.join(problems[:10])}{more}")
     if not texts:

@@ -30,7 +30,8 @@ class FileSet(Mapping[str, bytes]):
     main: str | None = None  # the file that the user named, if the others only lie beside it
     path: Path | None = None  # where the files are, if the user of this computer named them
     limit: int = pickles.MAX_UNPACKED_BYTES
-    _objects: dict[str, Any] = field(default_factory=dict)
+    is_own: bool = True  # false for a stranger's files, which no other program may be given
+    results: dict[str, Any] = field(default_factory=dict)  # of reading that is worth keeping
 
     def __getitem__(self, name: str) -> bytes:
         return self.readers[name]()
@@ -66,9 +67,9 @@ class FileSet(Mapping[str, bytes]):
 
     def pickled(self, name: str) -> Any:
         """A pickle or joblib file as records; nothing in it runs."""
-        if name not in self._objects:
-            self._objects[name] = pickles.loads(self[name], name, self.limit)
-        return self._objects[name]
+        if name not in self.results:
+            self.results[name] = pickles.loads(self[name], name, self.limit)
+        return self.results[name]
 
 
 def from_path(path: Path) -> FileSet:

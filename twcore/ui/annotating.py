@@ -70,8 +70,15 @@ def _remember(data: TopicData, edits: Annotations) -> None:
     everything[data.fingerprint] = merged(everything.get(data.fingerprint, Annotations()), edits)
 
 
+def begin_run() -> None:
+    st.session_state["synchronised"] = set()
+
+
 def synchronise(data: TopicData) -> str | None:
     """Merge the session's annotations with the stored ones, both ways. Returns why it could not."""
+    if data.fingerprint in st.session_state["synchronised"]:  # the same model with another corpus
+        return None
+    st.session_state["synchronised"].add(data.fingerprint)
     try:
         (_with_disk if models.is_local() else _with_browser)(data)
     except TopicloomError as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import streamlit as st
 
 from twcore.analysis import confounds
-from twcore.analysis.selection import groupings
+from twcore.analysis.selection import base_columns, groupings
 from twcore.ui.markup import plain
 from twcore.ui.session import View, bound, choose
 
@@ -48,7 +48,8 @@ def suggestions(view: View, confound: str | None = None, harm: str = "") -> None
             harm = harm or f"intervals may be about {widening:.1f} times too narrow"
             text = f"Documents of one {plain(column)} are alike, so {harm}."
             _suggest(text, f"Cluster by {plain(column)}", cluster=column)
-        if confound and not any(confound.rpartition(" (")[0] in name for name in place.adjust):
+        held = {column for name in place.adjust for column in base_columns(view.data, name)}
+        if confound and not held & base_columns(view.data, confound):
             text = "These groups are from different times, which alone can make them differ."
             _suggest(text, f"Adjust for {plain(confound)}", adjust=(*place.adjust, confound))
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from twcore.figures.figure import Figure
 from twcore.figures.point_map import WHOLE, Box
-from twcore.ui import session
+from twcore.ui import offers, session
 from twcore.ui.place import Place
 
 
@@ -77,8 +77,13 @@ def draw(figure: Figure, name: str, description: str) -> None:
         title: table.assign(stamp=memory.stamp) if "target" in table else table
         for title, table in figure.datasets.items()
     }
+    spec = figure.spec() | {"datasets": datasets}
+    offers.add(description, figure)
+    if "params" not in spec:  # nothing in it can be clicked
+        st.vega_lite_chart(spec=spec, key=_key(name), width="stretch", alt=description)
+        return
     event = st.vega_lite_chart(
-        spec=figure.spec() | {"datasets": datasets},
+        spec=spec,
         key=_key(name),
         on_select=lambda: _react(name),
         width="stretch",

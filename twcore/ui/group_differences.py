@@ -44,7 +44,7 @@ def draw(view: View, by: str, group: str) -> None:
         )
         assumptions.cluster_choice(view)
         assumptions.adjust_choice(view)
-    confound = confounds.likely_confound(data, by, group, against, view.where)
+    confound = confounds.likely_confound(data, by, group, against, view.where, place.date_format)
     assumptions.suggestions(view, None if is_trend else confound)
     left, right = st.columns([11, 9])
     with left:
@@ -60,10 +60,10 @@ def draw(view: View, by: str, group: str) -> None:
 def _forest(view: View, by: str, group: str | None, against: str | None) -> None:
     data, place, notes = view.data, view.place, [assumptions.GIVEN]
     design: dict[str, Any] = {"cluster": place.cluster, "adjust": place.adjust, "where": view.where}
+    design["date_format"] = place.date_format
     title = f"Trends along {plain(by)}" if group is None else "Differences in every topic"
     with st.card(title, height="content") as card, panels.explained():
         if group is None:
-            design["date_format"] = place.date_format if by in time_columns(data) else None
             forest = figures.topic_trends.parts(data, by, **design)
             table = functools.partial(tables.trends, data, along=by, **design)
         else:

@@ -183,6 +183,16 @@ def coloured_text(data: TopicData, passage: Passage, page: int) -> str:
     return f'<div class="text" dir="auto">{_marked(passage.text, start, end, marks)}</div>'
 
 
+def drawn_text(data: TopicData, rows: Array, columns: Array) -> str:
+    labels, colours = topic_labels(data), topic_colours(data)
+    words = (
+        f'<mark style="--colour:{colours[row]}" title="{escape(labels[row])}">'
+        f"{escape(data.vocab[column])}</mark>"
+        for row, column in zip(rows, columns, strict=True)
+    )
+    return f'<div class="text" dir="auto">{" ".join(words)}</div>'
+
+
 def _page_break(text: str, pages: int) -> int:
     position = pages * CHARACTERS_PER_PAGE
     return position and max(text.find(" ", position, position + 100), position)

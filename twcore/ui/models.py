@@ -7,18 +7,20 @@ import functools
 import gc
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from twcore.examples import EXAMPLE
+from twcore.examples import EXAMPLE, VARIANTS, variant_path, variant_title
+from twcore.layout import SITE_BUNDLE
 from twcore.schema import TopicData
 from twcore.storage import bundle, local_store
 from twcore.ui import browser
 from twcore.ui.uploads import shelf
 
-EXAMPLE_KEY = "example"
+EXAMPLE_KEY, SITE_KEY = "example", "site"
 _TOKEN = "topicloom-visitor"
 
 
@@ -53,7 +55,7 @@ def is_local() -> bool:
 
 def offered() -> dict[str, str]:
     """Each model's key, and a title that no other has."""
-    titles = {key: key for key in _served} or {EXAMPLE_KEY: _example().data.title}
+    titles = {key: key for key in _served} or _examples()
     for key, title in uploads().items():
         titles[key] = title if title not in titles.values() else f"{title} ({key[-4:]})"
     return titles
@@ -63,16 +65,44 @@ def get(key: str) -> OpenModel:
     """``key`` must come from ``offered``."""
     if key in _served:
         return _served[key]
+    if key == SITE_KEY:
+        return _stored(app_folder() / SITE_BUNDLE)
+    if key in VARIANTS:
+        return _variant(key)
     own = _shelf()
-    return _example() if key == EXAMPLE_KEY or own is None else _uploaded(str(own.bundle(key)))
+    return (
+        _stored(EXAMPLE) if key == EXAMPLE_KEY or own is None else _uploaded(str(own.bundle(key)))
+    )
 
 
 @functools.cache
-def _example() -> OpenModel:
-    return OpenModel(bundle.read(EXAMPLE))
+def _stored(path: Path) -> OpenModel:
+    return OpenModel(bundle.read(path))
 
 
-@st.cache_resource(max_entries=8, ttl=3600, show_spinner="Opening your model")
+def app_folder() -> Path:
+    context = get_script_run_ctx()
+    assert context is not None
+    return Path(context.main_script_path).parent
+
+
+def _examples() -> dict[str, str]:
+    if (site := app_folder() / SITE_BUNDLE).exists():
+        return {SITE_KEY: _stored(site).data.title}
+    return {EXAMPLE_KEY: _stored(EXAMPLE).data.title} | {
+        key: variant_title(key) for key in VARIANTS
+    }
+
+
+@functools.cache
+def _variant(key: str) -> OpenModel:
+    """It borrows the example's corpus. Its maps are made when a page asks for them."""
+    example = _stored(EXAMPLE).data
+    borrowed = {name: getattr(example, name) for name in ("corpus", "counts", "credit")}
+    return OpenModel(replace(bundle.read(variant_path(key)), **borrowed), is_warm=True)
+
+
+@st.cache_resource(max_entries=12, ttl=3600, show_spinner="Opening your model")
 def _uploaded(path: str) -> OpenModel:
     gc.collect()  # a model that was just dropped to make room is held by cycles
     return OpenModel(bundle.read(Path(path)), Path(path).parent)
@@ -89,11 +119,12 @@ def uploads() -> dict[str, str]:
     return {} if (own := _shelf()) is None else own.titles()
 
 
-def add_upload(title: str, content: bytes) -> str:
+def own_shelf() -> shelf.Shelf:
+    """The visitor's, which is made if they have none yet."""
     st.session_state["token"] = st.session_state.get("token") or secrets.token_hex(32)
     own = _shelf()
     assert own is not None
-    return own.add(title, content)
+    return own
 
 
 def remove_upload(key: str) -> None:

@@ -17,12 +17,12 @@ from twcore.analysis import maps, shares, words
 from twcore.analysis.documents import ranked_documents
 from twcore.analysis.notes import ranking_note
 from twcore.errors import MissingInputError, TopicloomError
-from twcore.export.table_files import needs_mark, write_text
+from twcore.export.table_files import table_bytes
 from twcore.figures.bars import amount
 from twcore.figures.figure import target
 from twcore.schema import Array, Filter, TopicData
 from twcore.storage import bundle
-from twcore.ui import browser, charts, markup, session
+from twcore.ui import browser, charts, markup, offers, session
 from twcore.ui.map_jobs import MAKER
 from twcore.ui.markup import Chip, Spans, plain
 from twcore.ui.session import View
@@ -85,7 +85,7 @@ def topic_documents(view: View, where: Filter | None, key: str) -> None:
     """The current topic's documents, best first."""
     data, row = view.data, view.row
     if data.texts is None and data.sample_texts and where is None:
-        st.caption("The texts that the model kept of this topic. Add the corpus to see them all.")
+        st.caption("The texts that the model kept of this topic. Its corpus is not here.")
         rich_text(markup.loose_texts(data.sample_texts[row]), key)
         return
     pole = pole_choice(data)
@@ -139,10 +139,9 @@ def bundle_button(view: View, label: str) -> None:
 
 def table_button(view: View, name: str, make: Callable[[], pd.DataFrame]) -> None:
     def content() -> bytes:
-        table, file = make(), io.BytesIO()
-        write_text(table, file, mark=needs_mark(table))
-        return file.getvalue()
+        return table_bytes(make(), ".csv")
 
+    offers.add(f"The {name} table", make)
     path, icon = file_name(view.data, f"-{name}.csv"), ":material/download:"
     st.download_button("CSV", content, path, key=f"csv-{name}", icon=icon, on_click="ignore")
 

@@ -136,7 +136,7 @@ def _column(data: TopicData, place: Place, values: Sequence[str]) -> dict[str, A
 
 def regrouped(by: str) -> dict[str, Any]:
     """The choices that go with another grouping column."""
-    return {"by": by, "groups": (), "focus": None, "against": None}
+    return {"by": by, "groups": (), "focus": None, "against": None, "adjust": ()}
 
 
 def _columns(data: TopicData, values: Sequence[str]) -> tuple[str, ...]:

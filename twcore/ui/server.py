@@ -6,10 +6,10 @@ import importlib
 import socket
 import threading
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from twcore.errors import TopicloomError
+from twcore.layout import app_script
 
 if TYPE_CHECKING:
     from twcore.schema import TopicData
@@ -28,13 +28,6 @@ def choose_port(wanted: int | None) -> int:
     raise TopicloomError(
         f"Port {wanted or _USUAL_PORTS[0]} is not free; choose another with --port."
     )
-
-
-def app_script() -> Path:
-    """A wheel carries the app inside the package; a checkout has it at the top."""
-    package = Path(__file__).resolve().parents[1]
-    installed = package / "_app" / "app.py"
-    return installed if installed.exists() else package.parent / "app.py"
 
 
 def serve(opened: Sequence[tuple[str, TopicData]], port: int, open_browser: bool) -> None:

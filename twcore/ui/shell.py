@@ -12,39 +12,37 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from twcore.analysis import inference
+from twcore.layout import PAGES, SECTIONS
 from twcore.schema import TopicData
-from twcore.ui import annotating, browser, charts, models, session, sidebar
+from twcore.ui import annotating, browser, charts, downloads, models, offers, session, sidebar
 from twcore.ui.map_jobs import MAKER
 from twcore.ui.markup import plain
 from twcore.ui.panels import explained
-from twcore.ui.server import app_script
 from twcore.ui.session import View
 from twcore.ui.uploads import shelf
 
 # No Material icons: as a tab's icon, Streamlit fetches those from another site.
-SECTIONS = {
-    "": {
-        name: name.capitalize()
-        for name in ("topics", "words", "documents", "groups", "timeline", "upload")
-    },
-    "Structure": {"matrix": "Term matrix", "pair": "Two topics", "hierarchy": "Hierarchy"},
-    "Judge": {name: name.capitalize() for name in ("diagnostics", "quiz", "annotations")},
-}
 _ICON = "🧵"
 _STYLE = f"<style>{Path(__file__).with_name('assets').joinpath('app.css').read_text()}</style>"
 _WARM_UP_DELAY_SECONDS = 2
 
 
 def _navigation() -> tuple[StreamlitPage, dict[str, StreamlitPage]]:
-    def page(name: str, title: str, **options: Any) -> StreamlitPage:
-        return st.Page(app_script().with_name("pages") / f"{name}.py", title=title, **options)
+    folder = models.app_folder() / "pages"  # a deployed site has only the pages that it offers
 
-    pages = {n: page(n, title) for titles in SECTIONS.values() for n, title in titles.items()}
+    def page(name: str, title: str, **options: Any) -> StreamlitPage:
+        return st.Page(folder / f"{name}.py", title=title, **options)
+
+    pages = {n: page(n, title) for n, title in PAGES.items() if (folder / f"{n}.py").exists()}
     # The first page lives at the root, where Streamlit no longer answers to its own name.
     pages["topics"] = page("topics", "Topics", url_path="home", default=True)
-    menu = {section: [pages[name] for name in titles] for section, titles in SECTIONS.items()}
+    menu = {
+        section: [pages[n] for n in titles if n in pages] for section, titles in SECTIONS.items()
+    }
     menu[""].append(page("topics", "Topics", visibility="hidden"))
-    return st.navigation(menu, position="top"), pages
+    return st.navigation(
+        {section: own for section, own in menu.items() if own}, position="top"
+    ), pages
 
 
 def run() -> None:
@@ -61,13 +59,17 @@ def run() -> None:
     if wanted.url_path != current.url_path:
         st.switch_page(wanted)
     charts.enter_page(current.title)
+    annotating.begin_run()
     not_kept = annotating.synchronise(session.view().model.data)
     view = session.view()
     _show_notices([*view.data.warnings, *filter(None, [not_kept])], unknown)
     sidebar.draw(view)
+    offers.clear()
     st.session_state["shell"] = True
     with explained():
         current.run()
+    with st.sidebar:
+        sidebar.popover(view, "Download from this page", "download", downloads.from_this_page)
     session.write_link(view)
     _prepare_ahead(view)
 

@@ -27,17 +27,17 @@ def draw(view: View) -> None:
             _filter(view)
         if note := denominator_note(view.data, view.where):
             st.caption(note)
-        _popover(view, "About this model", "info", _about)
-        _popover(view, "Save and restore", "save", _saving)
+        popover(view, "About this model", "info", _about)
+        popover(view, "Save and restore", "save", _saving)
 
 
-def _popover(view: View, label: str, icon: str, fill: Callable[[View], None]) -> None:
+def popover(view: View, label: str, icon: str, fill: Callable[[View], None]) -> None:
     """A closed one is left empty: every element costs the browser time on each click."""
-    popover = st.popover(
+    opener = st.popover(
         label, icon=f":material/{icon}:", width="stretch", key=icon, on_change="rerun"
     )
-    if popover.open:
-        with popover:
+    if opener.open:
+        with opener:
             fill(view)
 
 
@@ -79,7 +79,7 @@ def _topic(view: View) -> None:
         help="Press Enter to rename the topic everywhere. An empty name restores the default.",
         on_change=lambda: annotating.edit(data, with_names, {view.topic: st.session_state[key]}),
     )
-    _popover(view, "Note, merge, junk", "edit_note", tidying.draw)
+    popover(view, "Note, merge, junk", "edit_note", tidying.draw)
 
 
 def _filter(view: View) -> None:

@@ -104,7 +104,9 @@ def _dates(view: View) -> None:
         "Dates are in",
         columns,
         None if column is None else columns.index(column),
-        **bound("time", column, lambda new: choose(time=new, period=None, when=None)),
+        **bound(
+            "time", column, lambda new: choose(time=new, period=None, when=None, date_format=None)
+        ),
     )
     st.text_input(
         "Their format",
@@ -142,6 +144,6 @@ def chosen_documents(view: View, chosen: Division, by_group: bool) -> tuple[Arra
         means = timeline.course(data, chosen, view.where).means[:, view.row]
         when = labels[int(np.nan_to_num(means, nan=-np.inf).argmax())]
     if by_group and place.by is not None and place.focus is not None:
-        where = Filter(chosen.name, (when,), Filter(place.by, (place.focus,)))
+        where = Filter(chosen.key, (when,), Filter(place.by, (place.focus,)))
         return selected(data, where), f"{when}, {place.focus}"
-    return selected(data, Filter(chosen.name, (when,))), when
+    return selected(data, Filter(chosen.key, (when,))), when

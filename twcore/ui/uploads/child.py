@@ -23,6 +23,7 @@ Files = Mapping[str, Mapping[str, bytes | memoryview]]  # role, then the visitor
 AT_ONCE = 2
 _POLL_SECONDS, _REPORT_SECONDS = 0.02, 0.3
 _slots = threading.BoundedSemaphore(AT_ONCE)
+_fitting_slots = threading.BoundedSemaphore(1)  # of their own, or a long fit would hold up uploads
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,9 @@ def run(
     columns: Mapping[str, Any] | None = None,
 ) -> Result:
     """``progress`` is called a few times a second. If it raises, the work is cancelled."""
-    while not _slots.acquire(timeout=_REPORT_SECONDS):
-        progress("Waiting for other uploads to finish")
+    slots, others = (_fitting_slots, "fits") if step == "fit" else (_slots, "uploads")
+    while not slots.acquire(timeout=_REPORT_SECONDS):
+        progress(f"Waiting for other {others} to finish")
     try:
         with tempfile.TemporaryDirectory(prefix="topicloom-") as name:
             folder = Path(name)
@@ -52,7 +54,7 @@ def run(
     except OSError as error:
         raise TopicloomError(f"The server cannot hold these files: {error.strerror}.") from error
     finally:
-        _slots.release()
+        slots.release()
 
 
 def _write_files(folder: Path, files: Files) -> dict[str, dict[str, int]]:
@@ -87,15 +89,15 @@ def _supervise(folder: Path, limits: Limits, progress: Callable[[str], object]) 
 
 def _past(limit: str) -> str:
     return (
-        f"Reading these files took more than the limit of {limit}. Run `topicloom prepare` on "
-        "your own computer, and upload the bundle that it writes."
+        f"This took more than the limit of {limit}. Run `topicloom prepare` or `topicloom fit` "
+        "on your own computer, and upload the bundle that it writes."
     )
 
 
 def _result(folder: Path, limits: Limits) -> Result:
     report, output = folder / "result.json", folder / "output"
     if not report.exists():
-        raise TopicloomError("The process that reads uploads stopped before it had finished.")
+        raise TopicloomError("The process that does this work stopped before it had finished.")
     facts = json.loads(report.read_bytes())
     if "error" in facts:
         raise TopicloomError(facts["error"])

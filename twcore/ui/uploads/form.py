@@ -107,7 +107,7 @@ def open_uploads(model: Upload, corpus: Upload | None, columns: Mapping[str, Any
     if corpus is not None and corpus.result is not None:
         files["corpus"] = {"corpus.parquet": corpus.result.output}
     result = _run("convert", files, columns)
-    session.show_model(models.add_upload(result.facts["title"], result.output))
+    session.show_model(models.own_shelf().add(result.facts["title"], result.output))
     # New keys empty the drop zones, which frees the files' memory.
     st.session_state["uploads done"] = st.session_state.get("uploads done", 0) + 1
     for role in ("model", "corpus"):

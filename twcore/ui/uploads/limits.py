@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import pandas as pd
 import psutil
 
 from twcore.errors import TopicloomError
@@ -20,6 +22,7 @@ class Limits:
     unpacked: int
     topics: int
     cells: int  # of the topic-term and of the document-topic matrix, which pages hold dense
+    is_local: bool = False
 
     def check(self, data: TopicData) -> None:
         if data.n_topics > self.topics:
@@ -48,4 +51,34 @@ def limits(is_local: bool) -> Limits:
         unpacked=memory // 2,
         topics=2000,
         cells=memory // 50,
+        is_local=is_local,
     )
+
+
+@dataclass(frozen=True)
+class FitLimits:
+    """What a visitor to a public server may ask for."""
+
+    documents: int = 50_000
+    characters: int = 30_000_000
+    topics: int = 200
+    models: int = 6
+    seconds: float = 600
+
+    def check(self, texts: pd.Series, topics: Sequence[int], models: int) -> None:
+        sizes = {
+            "documents": len(texts),
+            "characters": int(texts.str.len().sum()),
+            "topics": max(topics, default=0),
+            "models": models,
+        }
+        for name, size in sizes.items():
+            if size > getattr(self, name):
+                raise TopicloomError(
+                    f"This server fits at most {getattr(self, name):,} {name} at a time, not "
+                    f"{size:,}. Run `topicloom fit` on your own computer."
+                )
+
+
+def public_encoders() -> list[str]:
+    return os.environ.get("TOPICLOOM_ENCODERS", "").replace(",", " ").split()

@@ -42,9 +42,14 @@ class Shelf:
     def bundle(self, key: str) -> Path:
         return self.folder / key / "model.loom"
 
+    def require_room(self, models: int) -> None:
+        if self.is_public and len(self.titles()) + models > MOST_MODELS:
+            raise TopicloomError(
+                f"You can have {MOST_MODELS} models here. Remove some on the Upload page."
+            )
+
     def add(self, title: str, content: bytes) -> str:
-        if self.is_public and len(self.titles()) >= MOST_MODELS:
-            raise TopicloomError(f"You have {MOST_MODELS} models here. Remove one to add another.")
+        self.require_room(1)
         if self.is_public and _size(self.folder.parent) + len(content) > MOST_BYTES:
             raise TopicloomError("The server's room for uploads is full. Try again later.")
         key = PREFIX + secrets.token_hex(4)

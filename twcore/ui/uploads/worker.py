@@ -6,9 +6,11 @@ Its one argument is a folder that holds ``request.json`` and the uploaded files 
 from __future__ import annotations
 
 import faulthandler
+import io
 import json
 import sys
 import traceback
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,15 +18,20 @@ from typing import Any
 from twcore.analysis import inference
 from twcore.analysis.names import topic_labels
 from twcore.analysis.topics import distances
+from twcore.api.fitting import fit_each
 from twcore.api.joining import Documents, join
 from twcore.api.opening import open_model
 from twcore.errors import TopicloomError
-from twcore.schema import Tokenizer, TopicData
+from twcore.schema import Annotations, Tokenizer, TopicData
 from twcore.storage import bundle, corpus, corpus_columns, file_sets
 from twcore.storage.file_sets import FileSet
 from twcore.ui.uploads.limits import Limits
 
 _PREVIEW_ROWS, _PREVIEW_CHARACTERS, _MOST_COLUMNS, _LONGEST_PATTERN = 8, 300, 2000, 500
+_FAULTS = {
+    "": "These files are not as their library saves them",
+    "fit": "The library failed to fit",
+}
 
 
 class Task:
@@ -38,7 +45,8 @@ class Task:
     def files(self, role: str) -> FileSet:
         numbers = self.request["files"][role]
         contents = {name: (self.folder / str(n)).read_bytes() for name, n in numbers.items()}
-        return file_sets.from_contents(contents, self.limits.unpacked)
+        files = file_sets.from_contents(contents, self.limits.unpacked)
+        return replace(files, is_own=self.limits.is_local)
 
     def model(self) -> TopicData:
         self.say("Reading the model")
@@ -94,6 +102,26 @@ def convert(task: Task) -> dict[str, Any]:
     return {"title": f"{data.title[:60]} ({data.method[:40]}, {data.n_documents:,} documents)"}
 
 
+def fit(task: Task) -> dict[str, Any]:
+    """Writes a zip of bundles. The server has already checked the request against its limits."""
+    request, titles = task.request["columns"], []
+    documents = corpus.read_corpus(task.files("corpus"), **request["columns"])
+    models = fit_each(
+        documents, request["topics"], request["seeds"], progress=task.say, **request["options"]
+    )
+    with zipfile.ZipFile(task.folder / "output", "w") as archive:
+        for number, data in enumerate(models):
+            task.limits.check(data)
+            recipe = {**(data.recipe or {}), **request["source"]}
+            # Annotations in this computer's store are not the visitor's.
+            data = replace(data, recipe=recipe, annotations=Annotations(), credit=request["credit"])
+            content = io.BytesIO()
+            bundle.write(replace(data, topic_distances=distances(data)), content)
+            archive.writestr(str(number), content.getbuffer())
+            titles.append(data.title)
+    return {"titles": titles}
+
+
 def _guarded(tokenizer: Tokenizer | None) -> Tokenizer | None:
     """The server will run this pattern on pasted texts."""
     if tokenizer is None or tokenizer.pattern == Tokenizer.pattern:
@@ -107,7 +135,7 @@ def main() -> None:
     task = Task(Path(sys.argv[1]))
     # The parent enforces the limits; this ends the work if the parent itself has gone.
     faulthandler.dump_traceback_later(task.limits.seconds + 10, exit=True)
-    steps = {step.__name__: step for step in (describe_model, describe_corpus, convert)}
+    steps = {step.__name__: step for step in (describe_model, describe_corpus, convert, fit)}
     try:
         result = steps[task.request["step"]](task)
     except TopicloomError as error:
@@ -117,7 +145,7 @@ def main() -> None:
     except Exception as error:  # files that no library would have written
         traceback.print_exc()
         result = {
-            "error": f"These files are not as their library saves them ({type(error).__name__})."
+            "error": f"{_FAULTS.get(task.request['step'], _FAULTS[''])} ({type(error).__name__})."
         }
     (task.folder / "result.json").write_text(json.dumps(result), encoding="utf-8")
 

@@ -1,0 +1,109 @@
+"""How topics split and merge from one number of topics to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from twcore.analysis import hierarchy, matching
+from twcore.analysis.arrays import normalised
+from twcore.analysis.hiding import kept_topics
+from twcore.analysis.merging import with_merges
+from twcore.analysis.names import topic_labels
+from twcore.analysis.terms import top_words
+from twcore.errors import MissingInputError
+from twcore.figures.colours import topic_colours
+from twcore.figures.figure import (
+    FIXED_SIZE,
+    INK,
+    NO_PADDING,
+    PAPER,
+    Figure,
+    click_selections,
+    clickable,
+    figure,
+    own_colour,
+    source,
+    target,
+    unit_axes,
+)
+from twcore.figures.packing import brief
+from twcore.schema import Array, TopicData
+
+MOST_TOPICS, LEAST_PART = 100, 0.15
+_LINE, _NAMES = 16, 175
+
+
+@figure
+def topic_flows(data: TopicData, others: Sequence[TopicData]) -> Figure:
+    """A column for each number of topics, and a band wherever two topics have much in common."""
+    sizes = {len(kept_topics(model)): model for model in [*map(with_merges, others[::-1]), data]}
+    models = [sizes[size] for size in sorted(sizes) if size <= MOST_TOPICS]
+    if len(models) < 2:
+        raise MissingInputError(
+            f"Flows need models with different numbers of topics, of {MOST_TOPICS} at most."
+        )
+    first, leaves = kept_topics(models[0]), hierarchy.tree(models[0]).leaves
+    ys = (np.argsort(np.searchsorted(first, leaves)) + 0.5) / len(first)
+    colours, xs = topic_colours(models[0])[first], np.linspace(0, 1, len(models))
+    height = _LINE * len(kept_topics(models[-1])) + 20
+    nodes, bands = [_nodes(models[0], 0, ys, colours, data)], []
+    for (one, two), (left, right) in zip(pairwise(models), pairwise(xs), strict=True):
+        flow = matching.flows(one, two)
+        places = np.argsort(np.argsort(normalised(flow.T**3) @ ys, kind="stable"))
+        ends = (places + 0.5) / len(places)
+        is_large = np.maximum(normalised(flow), normalised(flow.T).T) >= LEAST_PART
+        for a, b in zip(*np.nonzero(is_large), strict=True):
+            width, name = max(1, 0.55 * height * flow[a, b]), f"{left} {a} {b}"
+            steps = [(0, ys[a]), (0.25, ys[a]), (0.75, ends[b]), (1, ends[b])]
+            bands += [(left + t * (right - left), y, width, colours[a], name) for t, y in steps]
+        ys, colours = ends, colours[flow.argmax(axis=0)]
+        nodes.append(_nodes(two, right, ys, colours, data))
+    datasets = {
+        "nodes": pd.concat(nodes, ignore_index=True),
+        "bands": pd.DataFrame(bands, columns=["x", "y", "width", "colour", "band"]),
+    }
+    return Figure(_template, (), datasets, max(height, 300), 900)
+
+
+def _nodes(model: TopicData, x: float, ys: Array, colours: Array, own: TopicData) -> pd.DataFrame:
+    rows, labels = kept_topics(model), topic_labels(model)
+    table = {
+        "x": x,
+        "y": ys,
+        "colour": colours,
+        "label": [labels[row] for row in rows],
+        "text": [brief(labels[row], 27) for row in rows],
+        "detail": [f"{model.title}: {top_words(model, 10)[row]}" for row in rows],
+        "target": [target(topic=topic) if model is own else "" for topic in model.topic_ids[rows]],
+    }
+    return pd.DataFrame(table)
+
+
+def _template() -> alt.LayerChart:
+    at = unit_axes(down=True)
+    bands = source("bands").mark_line(interpolate="basis", opacity=0.35, aria=False)
+    bands = bands.encode(
+        color=own_colour(),
+        detail="band:N",
+        strokeWidth=alt.StrokeWidth("width:Q", scale=None),
+        **at,
+    )
+    nodes = source("nodes").encode(**at)
+    dots = nodes.mark_circle(size=110, opacity=1).encode(color=own_colour(), **clickable())
+    halos = nodes.mark_text(
+        align="left", dx=9, fontSize=12, stroke=PAPER, strokeWidth=3, opacity=0.7
+    )
+    names = nodes.mark_text(align="left", dx=9, fontSize=12, color=INK)
+    layers = [
+        bands,
+        dots.add_params(*click_selections()),
+        halos.encode(text="text:N"),
+        names.encode(text="text:N", **clickable()),
+    ]
+    padding = NO_PADDING | {"left": 8, "right": _NAMES}
+    return alt.LayerChart(layer=layers, autosize=FIXED_SIZE, padding=padding)

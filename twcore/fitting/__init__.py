@@ -1,0 +1,1 @@
+"""Documents in, a fitted model out. Every algorithm is another library's."""
