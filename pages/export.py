@@ -25,7 +25,9 @@ with left, st.card("A report to send"):
         "groups, timeline, diagnostics and methods. It describes the whole corpus."
     )
     quotes = st.toggle("Quote each topic's best documents", True, disabled=data.texts is None)
-    grouped = place.by is not None and st.toggle(f"Show the groups by {plain(place.by)}", True)
+    grouped = place.by is not None and st.toggle(
+        f"Show the groups by {plain(place.by)}", place.by == report.usual_column(data, quotes)
+    )
     st.download_button(
         "Download the report",
         partial(report.report, data, "excerpts" if quotes else "none", place.by if grouped else ""),

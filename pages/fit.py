@@ -47,6 +47,9 @@ with left, st.card("3. The model", height="content"), panels.explained():
         st.rerun()
     if outcome is not None and outcome.error:
         st.error(plain(outcome.error))
+    elif outcome is not None and outcome.keys:
+        st.success("It is fitted and open. The top of this page has its record and spreadsheets.")
+        st.button("Go to its topics", on_click=session.follow, args=["page=topics"])
 
 lesson = st.expander("How does the open model think that a document is written?", on_change="rerun")
 if lesson.open:

@@ -17,7 +17,6 @@ from playwright.sync_api import Browser, Locator, Page, ViewportSize, sync_playw
 from scripts.environment import ROOT, system_chromium
 
 LAPTOP = ViewportSize(width=1440, height=900)
-_START_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,9 @@ def streamlit_command(script: Path = ROOT / "app.py", options: Sequence[str] = (
 
 
 @contextmanager
-def running(command: list[str], home: Path, port: int | None = None) -> Iterator[Server]:
+def running(
+    command: list[str], home: Path, port: int | None = None, seconds: float = 120
+) -> Iterator[Server]:
     """Run a command that ends in its port option, with ``home`` for its names and maps."""
     if port is None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -48,7 +49,7 @@ def running(command: list[str], home: Path, port: int | None = None) -> Iterator
     environment = os.environ | {"TOPICLOOM_HOME": str(home)}
     process = subprocess.Popen([*command, str(port)], env=environment, stdout=subprocess.DEVNULL)
     try:
-        deadline = time.monotonic() + _START_SECONDS
+        deadline = time.monotonic() + seconds
         while not _answers(port):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"The server did not start: {command}")

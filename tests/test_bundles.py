@@ -70,7 +70,7 @@ def test_saving_over_a_bundle_keeps_its_names_and_over_anything_else_needs_force
 
 
 def test_an_interrupted_save_leaves_the_old_bundle(tmp_path, monkeypatch):
-    def interrupted(_data, file):
+    def interrupted(_data, file, _ready):
         file.write(b"half")
         raise KeyboardInterrupt
 

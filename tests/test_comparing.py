@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,7 +26,7 @@ def test_a_shuffled_copy_matches_exactly(name, prepared, sample):
     table = tables.compare(data, copy)
     assert table["other_topic"].tolist() == np.argsort(topics).tolist()
     np.testing.assert_allclose(table[["similarity", "document_similarity"]], 1)
-    measures = tables.models(data, [copy])
+    measures = tables.models(data, [replace(copy, method=data.method)])
     np.testing.assert_allclose(measures["stability"], 1)
     assert np.count_nonzero(matching.flows(data, copy)) == 6
 

@@ -58,14 +58,18 @@ def found_in(data, text):
 
 
 def test_stems_and_phrases_are_readable_and_found_again_after_saving(sample, tmp_path):
-    twcore.save(twcore.fit(sample, 4, stem=True, phrases=True, model="lsa"), tmp_path / "m.loom")
+    twcore.save(
+        twcore.fit(sample, 4, stem=True, phrases=True, model="lsa", stop_words="nation"),
+        tmp_path / "m.loom",
+    )
     data = twcore.load(tmp_path / "m.loom")
     assert found_in(data, "The Treaties of the United States, and taxes.") == {
         "Treaties": "treaty",
         "United States": "united states",
         "taxes": "tax",
     }
-    assert (tokens.count_texts(data, data.texts) != data.counts).nnz < 0.005 * data.counts.nnz
+    assert (tokens.count_texts(data, data.texts) != data.counts).nnz == 0
+    assert not {"nation", "nations"} & set(data.vocab)
     assert_every_page_draws(data)
 
 
@@ -88,6 +92,12 @@ def test_a_language_is_recognised_and_its_words_stay_whole(language, texts, expe
     assert data.recipe["language"] == language
     assert found_in(data, data.texts[1])[expected.replace("größe", "Größe")] == expected
     assert not {"les", "und", "के", "我们", "について"} & set(data.vocab)
+
+
+def test_turkish_capitals_fold_to_their_own_letters():
+    data = twcore.fit(["İstanbul IŞIK", "istanbul ışık deniz"], 2, language="tr")
+    assert found_in(data, data.texts[0]) == {"İstanbul": "istanbul", "IŞIK": "ışık"}
+    assert len(data.vocab) == 3
 
 
 def test_lemmas_and_nouns_come_from_the_users_spacy_model(tmp_path):
@@ -133,6 +143,8 @@ def test_the_recorded_command_repeats_the_fit(sample, tmp_path, monkeypatch):
         ({"language": "klingon"}, "one of arabic"),
         ({"min_documents": 3}, "nothing to fit"),
         ({"max_share": 50}, "from 0 to 1"),
+        ({"stop_words": ["anti-war"]}, "several words"),
+        ({"alpha": 0.5}, "not of nmf"),
         ({"nouns_only": True}, "spaCy model"),
         ({"stemming": True}, "no setting 'stemming'"),
     ],

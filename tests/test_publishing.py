@@ -13,6 +13,7 @@ from scripts.environment import ROOT
 from tests.odd_models import CORPUS, ODD_MODELS, toy
 from tests.pages import CHARTS, tour
 from twcore import cli
+from twcore.export.publishing import public
 from twcore.export.report import report
 from twcore.storage import bundle
 
@@ -29,12 +30,27 @@ def secrets_in(text):
     return set(re.findall("ID(?=[0-9])|TEXT|WHO|NOTE", text))
 
 
-def test_a_report_holds_only_what_it_says(private):
-    def readable(html):
-        pictures = re.findall('base64,([^"]+)', html)
-        plain = re.sub('base64,[^"]+|sha256-[^"]+', "", html)
-        return plain + "".join(base64.b64decode(picture).decode() for picture in pictures)
+def readable(html):
+    pictures = re.findall('base64,([^"]+)', html)
+    plain = re.sub('base64,[^"]+|sha256-[^"]+', "", html)
+    return plain + "".join(base64.b64decode(picture).decode() for picture in pictures)
 
+
+def test_neither_files_nor_dropped_words_are_named_without_texts(sample, tmp_path):
+    texts = [" ".join(sample["text"][n::40]) + " Whoever" for n in range(4)]
+    corpus = {"id": [f"ID{n}" for n in range(4)], "text": texts}
+    data = twcore.annotate(
+        twcore.fit(corpus, 3, passage_words=50, stop_words="WHO"), hide_words="congress"
+    )
+    assert secrets_in(readable(report(data, "none", None))) == set()
+    assert "“congress”" not in report(data, "none", None)
+    assert 'id="groups"' not in report(data, "excerpts", None)
+    assert "WHO" not in repr(public(data, "excerpts", (), notes=False).recipe)
+    with pytest.raises(twcore.TopicloomError, match="ends in .html"):
+        twcore.export.save_report(data, tmp_path / "study.loom")
+
+
+def test_a_report_holds_only_what_it_says(private):
     assert secrets_in(readable(report(private, "none", None))) == {"NOTE"}
     assert secrets_in(readable(report(private, "excerpts", "who"))) == {"ID", "TEXT", "WHO", "NOTE"}
 

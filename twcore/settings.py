@@ -19,6 +19,9 @@ MODELS = {
 }
 ENCODED = ("bertopic", "keynmf", "s3")
 ITERATIONS = {"nmf": 200, "lda": 20, "gibbs": 500, "plsa": 200}
+_ONLY_FOR = {"iterations": tuple(ITERATIONS), "encoder": ENCODED}
+_ONLY_FOR |= dict.fromkeys(["alpha", "beta"], ("lda", "gibbs"))
+_ONLY_FOR |= dict.fromkeys(["burn_in", "thin", "starts"], ("gibbs",))
 AUTOMATIC, NO_LANGUAGE = "auto", "none"
 
 
@@ -83,4 +86,8 @@ def split(options: dict[str, Any]) -> tuple[Preparation, Method]:
     preparation, method = ({name: options[name] for name in names & {*options}} for names in known)
     if method.get("model", Method.model) not in MODELS:
         raise TopicloomError(f"The model is one of {', '.join(MODELS)}; not {method['model']!r}.")
+    model = method.get("model", Method.model)
+    for name, models in _ONLY_FOR.items():
+        if method.get(name, getattr(Method, name)) != getattr(Method, name) and model not in models:
+            raise TopicloomError(f"{name} is a setting of {', '.join(models)}; not of {model}.")
     return Preparation(**preparation), Method(**method)

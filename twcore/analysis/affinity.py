@@ -51,7 +51,12 @@ def affinities(data: TopicData, documents: Array, rows: Array) -> Array:
         counts = sparse.csr_array(data.counts)[documents].astype(float)
         lengths = np.sqrt(counts.multiply(counts).sum(axis=1))
         return ratio(counts @ unit_rows(shares.term_mass(data)[rows]).T, lengths[:, None])
-    return shares.theta(data)[np.ix_(documents, rows)]
+    theta = shares.theta(data)
+    return (
+        theta[:, rows][documents]
+        if len(documents) > len(theta) / 4
+        else theta[np.ix_(documents, rows)]
+    )
 
 
 @invariant

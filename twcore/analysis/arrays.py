@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse
 
-from twcore.schema import Array
+from twcore.schema import Array, Matrix
+
+_CELLS_PER_CHUNK = 2_000_000
 
 
 def ratio(numerator: Array, denominator: Array | float) -> Array:
@@ -45,3 +49,29 @@ def membership(codes: Array, count: int, weights: Array | float = 1.0) -> sparse
     items = np.flatnonzero(codes >= 0)
     values = np.broadcast_to(weights, codes.shape)[items].astype(float)
     return sparse.csr_array((values, (codes[items], items)), (count, len(codes)))
+
+
+def chunks(rows: int, width: int) -> Iterator[slice]:
+    """Runs of rows that are few enough to be copied."""
+    step = max(1, _CELLS_PER_CHUNK // max(width, 1))
+    return (slice(first, first + step) for first in range(0, rows, step))
+
+
+def product(weights: Matrix, matrix: Matrix) -> Matrix:
+    """Sparse (n, D) weights times (D, any), in double precision without a copy of the matrix."""
+    is_sparse, weights = sparse.issparse(matrix), sparse.csr_array(weights)
+    width = 1 + matrix.nnz // max(matrix.shape[0], 1) if is_sparse else matrix.shape[1]
+    if matrix.shape[0] * width <= _CELLS_PER_CHUNK or (matrix.dtype == float and not is_sparse):
+        return weights @ matrix
+    rows = np.arange(weights.shape[0]).repeat(np.diff(weights.indptr))
+    blocks, owners = [], []
+    for part in chunks(weights.nnz, width):
+        own, codes = np.unique(rows[part], return_inverse=True)
+        blocks.append(
+            membership(codes, len(own), weights.data[part]) @ matrix[weights.indices[part]]
+        )
+        owners.append(own)
+    if not blocks:
+        return weights[:, :0] @ matrix[:0]
+    stacked = sparse.vstack(blocks, format="csr") if is_sparse else np.vstack(blocks)
+    return membership(np.concatenate(owners), weights.shape[0]) @ stacked

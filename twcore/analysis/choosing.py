@@ -16,12 +16,13 @@ _MOST_FLAGGED, _NEARLY, _STABLE = 0.2, 0.9, 0.7
 
 
 def stability(data: TopicData, models: Sequence[TopicData]) -> Array | None:
-    """For ``kept_topics``, the mean similarity to their partners in other models of its size."""
+    """For ``kept_topics``, the mean similarity to their partners in models of its kind and size."""
     size = len(shares.real_topics(data.original))
     peers = [
         other
         for other in models
-        if other.memo is not data.memo and len(shares.real_topics(other.original)) == size
+        if other.memo is not data.memo
+        and (other.method, len(shares.real_topics(other.original))) == (data.method, size)
     ]
     if not peers:
         return None

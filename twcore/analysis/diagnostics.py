@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import ratio
+from twcore.analysis.arrays import chunks, ratio
 from twcore.analysis.coherence import coherence
 from twcore.analysis.documents import corpus_of
 from twcore.analysis.hiding import kept_topics
 from twcore.analysis.names import topic_names, topic_tags
 from twcore.analysis.terms import exclusivity, ranked_terms
 from twcore.analysis.topics import distances_between, document_totals
+from twcore.analysis.words import counts_by_term
 from twcore.schema import Array, TopicData, derived, invariant
 
 TOP = 10
@@ -61,11 +62,13 @@ def measures(data: TopicData) -> pd.DataFrame:
 def _dominant_documents(data: TopicData) -> tuple[Array, Array]:
     """(K,) the row of the document that weighs most in each topic, and its part of the squares."""
     sizes = np.ones(data.n_documents) if data.signed_documents else shares.lengths(data)
-    leaders, parts = np.zeros(data.n_topics, dtype=int), np.zeros(data.n_topics)
-    for row, weights in enumerate(shares.theta(data).T):
-        squares = (weights * sizes) ** 2
-        leaders[row], parts[row] = squares.argmax(), ratio(squares.max(), squares.sum())
-    return leaders, parts
+    leaders, (largest, totals) = np.zeros(data.n_topics, dtype=int), np.zeros((2, data.n_topics))
+    for part in chunks(data.n_documents, data.n_topics):
+        squares = (shares.theta(data)[part] * sizes[part, None]) ** 2
+        own = squares.max(axis=0)
+        leaders = np.where(own > largest, part.start + squares.argmax(axis=0), leaders)
+        largest, totals = np.maximum(largest, own), totals + squares.sum(axis=0)
+    return leaders, ratio(largest, totals)
 
 
 @derived
@@ -134,8 +137,7 @@ def _typical_spread(data: TopicData) -> float:
 
 @invariant
 def _document_frequencies(data: TopicData) -> Array:
-    assert data.counts is not None
-    return np.ravel((data.counts > 0).sum(axis=0)) / data.counts.shape[0]
+    return np.diff(counts_by_term(data).indptr) / data.n_documents
 
 
 def _signs_in_size(data: TopicData, found: dict[str, Any]) -> Iterator[str]:

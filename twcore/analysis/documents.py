@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, normalised, unit_rows
+from twcore.analysis.arrays import best, chunks, normalised, ratio, unit_rows
 from twcore.errors import TopicloomError
 from twcore.schema import Array, Corpus, Filter, TopicData, dense, invariant
 
@@ -71,7 +71,7 @@ def ranked_documents(data: TopicData, row: int, where: Filter | None, pole: int 
 
     They are those whose topic it is, and any other of which it makes up LEAST_SHARE.
     """
-    weights = shares.theta(data)[:, row] * pole
+    weights = shares.topic_weights(data, row, pole)
     counts = (
         data.signed_documents | (weights >= LEAST_SHARE) | (shares.document_topics(data) == row)
     )
@@ -81,7 +81,7 @@ def ranked_documents(data: TopicData, row: int, where: Filter | None, pole: int 
     elif data.signed_documents:
         scores = _strengths(data, members)[:, row] * pole
     else:
-        scores = shares.theta(data)[members, row]
+        scores = weights[members]
     return members[np.argsort(-scores * evidence(data)[members], kind="stable")]
 
 
@@ -108,7 +108,10 @@ def document_vectors(data: TopicData) -> Array:
     vectors = shares.theta(data) if data.embeddings is None else data.embeddings
     if data.embeddings is None and data.clustering and data.counts is not None:
         vectors = vectors + unit_rows(data.counts @ normalised(shares.term_mass(data).T))
-    return unit_rows(vectors).astype(np.float32)
+    units = np.empty(vectors.shape, dtype=np.float32)
+    for part in chunks(*vectors.shape):
+        units[part] = unit_rows(vectors[part])
+    return units
 
 
 def similar_documents(
@@ -116,15 +119,28 @@ def similar_documents(
 ) -> tuple[Array, Array]:
     """Rows and cosines of the documents nearest to a document's row, or to a (K,) mixture."""
     if isinstance(to, np.ndarray):  # a pasted text has no embedding
-        vectors = document_vectors(data) if data.embeddings is None else _unit_shares(data)
-        cosines = vectors @ unit_rows(to).astype(np.float32)
+        is_mixed = data.embeddings is None and data.clustering
+        cosines = (
+            document_vectors(data) @ unit_rows(to).astype(np.float32)
+            if is_mixed
+            else _cosines(data, to)
+        )
     else:
-        cosines = document_vectors(data) @ document_vectors(data)[to]
+        if data.embeddings is None and not data.clustering:
+            cosines = _cosines(data, shares.theta(data)[to])
+        else:
+            cosines = document_vectors(data) @ document_vectors(data)[to]
         cosines[to] = -np.inf
     nearest = best(np.where(shares.included(data, where) & (cosines > 0), cosines, -np.inf), count)
     return nearest, cosines[nearest].clip(max=1)
 
 
+def _cosines(data: TopicData, mixture: Array) -> Array:
+    theta = shares.theta(data)
+    return np.asarray(theta @ unit_rows(mixture).astype(theta.dtype) * _inverse_norms(data))
+
+
 @invariant
-def _unit_shares(data: TopicData) -> Array:
-    return unit_rows(shares.theta(data)).astype(np.float32)
+def _inverse_norms(data: TopicData) -> Array:
+    theta = shares.theta(data)
+    return ratio(np.array(1.0), np.sqrt(np.einsum("ij,ij->i", theta, theta)))

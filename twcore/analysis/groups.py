@@ -6,15 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from twcore.analysis import shares
 from twcore.analysis.arrays import best, membership, ratio
 from twcore.analysis.hiding import unless_hidden
 from twcore.analysis.selection import grouping
 from twcore.analysis.terms import vocabulary
-from twcore.analysis.words import weighted_counts
-from twcore.schema import Array, Filter, TopicData, dense, invariant
+from twcore.analysis.words import counts_in, term_counts
+from twcore.schema import Array, Filter, TopicData, invariant
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +63,13 @@ def distinctive_words(
     z is the log-odds ratio over its standard error, with both sides' counts as a Dirichlet prior
     (Monroe, Colaresi and Quinn, 2008). With ``row``, documents count by their part in that topic.
     """
-    weights = shares.included(data, None) * (
-        1.0 if row is None else shares.topic_weights(data, row)
-    )
-    sides = np.array([documents, ~documents if others is None else others])
-    inside, outside = dense(weighted_counts(data, sparse.csr_array(sides * weights)))
+    counted = shares.included(data, None)
+    weights = counted if row is None else counted * shares.topic_weights(data, row)
+    inside = counts_in(data, documents * weights)
+    if row is None and (others is None or np.array_equal(others, counted & ~documents)):
+        outside = term_counts(data, None) - inside
+    else:
+        outside = counts_in(data, (~documents if others is None else others) * weights)
     own, rest = 2 * inside + outside, inside + 2 * outside
     with np.errstate(divide="ignore", invalid="ignore"):
         log_odds = np.log(own / (own.sum() - own)) - np.log(rest / (rest.sum() - rest))

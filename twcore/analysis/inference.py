@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from twcore import registry
+from twcore.adapter import Infers
 from twcore.analysis.arrays import normalised, ratio
-from twcore.analysis.shares import as_shares, phi, pooled
+from twcore.analysis.shares import MANY_DOCUMENTS, as_shares, phi, pooled
 from twcore.errors import TopicloomError
 from twcore.schema import Array, Batch, Kind, Matrix, TopicData
 
-_ROUNDS = 30
+_ROUNDS, _RUN = 30, 25_000
 _CELLS_PER_CHUNK = 2_000_000
 _one_at_a_time = threading.Lock()  # no library promises that its models are safe in threads
 
@@ -51,6 +54,25 @@ def mixtures(data: TopicData, batch: Batch) -> Array:
     shares = as_shares(data, raw, _own_kind(data))
     shares[np.ravel(batch.counts.sum(axis=1)) == 0] = 0
     return shares
+
+
+def by_adapter(
+    adapter: Infers, data: TopicData, counts: Matrix, say: Callable[[str], object]
+) -> Array:
+    """A large corpus goes in runs, side by side, which bounds the memory and uses every core."""
+    size = counts.shape[0]
+    if size < MANY_DOCUMENTS:
+        return adapter.infer(data, counts)
+    rows, firsts = np.empty((size, data.n_topics), dtype=np.float32), range(0, size, _RUN)
+
+    def fill(first: int) -> None:
+        rows[first : first + _RUN] = adapter.infer(data, counts[first : first + _RUN])
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
+        for first, _ in zip(firsts, threads.map(fill, firsts), strict=True):
+            if not (done := first + _RUN) % MANY_DOCUMENTS:
+                say(f"Found the topics of {min(done, size):,} of {size:,} documents")
+    return rows
 
 
 def run_live(method: Callable[[Any], Any], argument: Any) -> Array:

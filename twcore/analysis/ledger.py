@@ -55,7 +55,7 @@ def _listed(items: Iterable[object]) -> str:
 
 
 @after_merges
-def methods_paragraph(data: TopicData) -> str:
+def methods_paragraph(data: TopicData, names_words: bool = True) -> str:
     fitted = len(shares.real_topics(data.original))
     method = f" ({data.method})" if data.method else ""
     size = f"The model{method} has {fitted:,} topic{'s' * (fitted != 1)}."
@@ -72,6 +72,7 @@ def methods_paragraph(data: TopicData) -> str:
         sentences.append(f"That leaves {left:,} topic{'s' * (left != 1)}.")
     if hidden := sorted(data.annotations.hidden.words):
         quoted = _listed(f"“{word}”" for word in hidden)
+        quoted = quoted if names_words else f"{len(hidden):,} of the terms"
         sentences.append(f"We left {quoted} out of lists of words, which changes no weight.")
     if named := len(data.annotations.current("names").keys() & set(topic_keys(data))):
         sentences.append(f"We named {named:,} of the topics ourselves.")

@@ -21,7 +21,7 @@ MAX_WORDS = 30_000
 FEWEST_FOR_UMAP = 10  # fewer distinct points have no neighbourhoods to preserve
 # Columns with more groups than this are mapped only when someone looks at them.
 _MOST_GROUPS_IN_ADVANCE = 5000
-_RECIPE = b"umap-1"  # change with the settings in umap_layout, to retire cached maps
+_RECIPE = b"umap-2"  # change with the settings in umap_layout, to retire cached maps
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,8 @@ def map_input(data: TopicData, name: str) -> MapInput:
     else:
         groups = group_topics(data, name.removeprefix(_GROUPS), None)
         vectors, rows = unit_rows(groups.means), groups.present
-    return MapInput(len(vectors), rows, vectors[rows].astype(np.float32))
+    kept = vectors if len(rows) == len(vectors) else vectors[rows]
+    return MapInput(len(vectors), rows, kept.astype(np.float32, copy=False))
 
 
 @invariant
@@ -64,7 +65,8 @@ def map_key(data: TopicData, name: str) -> str:
     """Identifies a UMAP layout by everything that it depends on."""
     source = map_input(data, name)
     digest = hashlib.sha256(_RECIPE + repr((source.size, source.vectors.shape)).encode())
-    digest.update(source.rows.tobytes() + source.vectors.tobytes())
+    for part in (source.rows, source.vectors):
+        digest.update(np.ascontiguousarray(part).data)
     return digest.hexdigest()[:32]
 
 

@@ -14,7 +14,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import numpy as np
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, normalised
+from twcore.analysis.arrays import best, chunks, normalised
 from twcore.annotations import merged_topics
 from twcore.schema import UNASSIGNED, Array, Kind, Merging, TimeSlices, TopicData, invariant
 
@@ -104,7 +104,9 @@ def _documents(merging: Merging) -> dict[str, Any]:
         ids = np.array([*(merging.members[row][0] for row in merging.rows), UNASSIGNED])
         parts["assignments"] = ids[shares.document_topics(model)]
     if model.n_documents and not model.clustering:
-        parts["document_topic"] = shares.pooled(shares.theta(model), merging.rows)
+        theta = shares.theta(model)
+        blocks = (shares.pooled(theta[p], merging.rows) for p in chunks(*theta.shape))
+        parts["document_topic"] = np.vstack([block.astype(theta.dtype) for block in blocks])
         parts["document_kind"] = Kind.PROBABILITIES
     return parts
 

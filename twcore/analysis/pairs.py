@@ -6,7 +6,7 @@ import numpy as np
 
 from twcore.analysis import shares, trees
 from twcore.analysis.affinity import affinities
-from twcore.analysis.arrays import best, ratio, unit_rows
+from twcore.analysis.arrays import best, chunks, ratio, unit_rows
 from twcore.analysis.documents import LEAST_SHARE, evidence
 from twcore.analysis.hiding import kept_topics, unless_hidden
 from twcore.analysis.topics import nearest_topics
@@ -55,7 +55,10 @@ def shared_documents(data: TopicData, row: int, other: int, where: Filter | None
         counted = counted & np.isin(shares.document_topics(data), [row, other])
     documents = np.flatnonzero(counted)
     if data.signed_documents:
-        values = unit_rows(shares.theta(data)[documents])[:, [row, other]] ** 2
+        parts = (
+            shares.theta(data)[documents[p]] for p in chunks(len(documents) + 1, data.n_topics)
+        )
+        values = np.vstack([unit_rows(part)[:, [row, other]] ** 2 for part in parts])
     else:
         values = affinities(data, documents, np.array([row, other]))
     weaker = values.min(axis=1)

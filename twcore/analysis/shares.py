@@ -5,13 +5,15 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from twcore.analysis.arrays import normalised, ratio
+from twcore.analysis.arrays import chunks, normalised, product, ratio
 from twcore.analysis.selection import selected
 from twcore.errors import MissingInputError
-from twcore.schema import Array, Filter, Kind, Matrix, TopicData, dense, invariant
+from twcore.schema import Array, Filter, Kind, Matrix, TopicData, dense, invariant, storable
 from twcore.schema.checks import ROUNDING
 
+_USUAL_TERMS = 50  # in a document
 NO_TOPIC = -1  # a row number, not a topic id
+MANY_DOCUMENTS = 100_000  # from here Θ is in single precision, and a bundle holds it ready
 
 
 def require_documents(data: TopicData) -> None:
@@ -60,13 +62,16 @@ def pooled(values: Array, rows: Array) -> Array:
     return values @ sparse.csr_array((np.ones(len(rows)), (np.arange(len(rows)), rows)))
 
 
-@invariant
+@storable("lengths")
 def lengths(data: TopicData) -> Array:
     """(D,) |d|: the vocabulary tokens in each document, or 1 where that is unknown."""
     if data.document_lengths is not None:
         return dense(data.document_lengths)
     if data.counts is not None and lengths_known(data):
-        return np.ravel(data.counts.sum(axis=1, dtype=np.float64))
+        parts = chunks(data.counts.shape[0], _USUAL_TERMS)
+        return np.concatenate(
+            [np.ravel(data.counts[p].sum(axis=1, dtype=float)) for p in parts] or [np.zeros(0)]
+        )
     return np.ones(data.n_documents)
 
 
@@ -76,25 +81,35 @@ def lengths_known(data: TopicData) -> bool:
     return is_counted or data.document_lengths is not None
 
 
-@invariant
+@storable("theta")
 def theta(data: TopicData) -> Array:
     """(D, K) Θ. The row of an unassigned document is all 0."""
     require_documents(data)
-    if data.clustering:
-        return dense(np.asarray(data.assignments)[:, None] == data.topic_ids)
-    shares = as_shares(data, data.document_topic, data.document_kind)
-    shares[lengths(data) == 0] = 0  # LDA would call an empty text an even mix of all topics
+    precision = np.float32 if data.n_documents >= MANY_DOCUMENTS else np.float64
+    shares = np.empty((data.n_documents, data.n_topics), dtype=precision)
+    for part in chunks(*shares.shape):
+        if data.clustering:
+            shares[part] = np.asarray(data.assignments)[part, None] == data.topic_ids
+        else:
+            assert data.document_topic is not None
+            shares[part] = as_shares(data, data.document_topic[part], data.document_kind)
+    if not data.clustering:
+        shares[lengths(data) == 0] = 0  # LDA would call an empty text an even mix of all topics
     return shares
 
 
-@invariant
+@storable("document topics")
 def document_topics(data: TopicData) -> Array:
     """(D,) the row of each document's topic, or NO_TOPIC."""
-    if data.assignments is None:
-        weights = np.abs(theta(data))
-    else:
-        weights = data.assignments[:, None] == data.topic_ids
-    return np.where(weights.any(axis=1), weights.argmax(axis=1), NO_TOPIC)
+    require_documents(data)
+    rows = np.empty(data.n_documents, dtype=np.int64)
+    for part in chunks(data.n_documents, data.n_topics):
+        if data.assignments is None:
+            weights = np.abs(theta(data)[part])
+        else:
+            weights = data.assignments[part, None] == data.topic_ids
+        rows[part] = np.where(weights.any(axis=1), weights.argmax(axis=1), NO_TOPIC)
+    return rows
 
 
 @invariant
@@ -112,8 +127,18 @@ def document_counts(data: TopicData, where: Filter | None) -> tuple[int, int]:
 @invariant
 def importance(data: TopicData, where: Filter | None) -> Array:
     """(K,) s_t = Σ_d |Θ_dt|·|d|."""
-    weights = np.abs(theta(data)) if data.signed_documents else theta(data)
-    return np.asarray((lengths(data) * included(data, where)) @ weights)
+    return _total(data, lengths(data) * included(data, where), data.signed_documents)
+
+
+def _total(data: TopicData, weights: Array, is_absolute: bool = False) -> Array:
+    """(K,) Σ_d weight_d·Θ_dt."""
+    total = np.zeros(data.n_topics)
+    for part in chunks(data.n_documents, 20 * data.n_topics):  # small enough for the cache
+        if weights[part].any():
+            total += weights[part] @ (
+                np.abs(theta(data)[part]) if is_absolute else theta(data)[part]
+            )
+    return total
 
 
 @invariant
@@ -140,10 +165,10 @@ def topic_weights(data: TopicData, row: int, pole: int = 1) -> Array:
 
 def summed(data: TopicData, weights: Matrix) -> Array:
     """(n, K) for sparse (n, D) weights of documents, the weighted sums of their rows of Θ."""
-    return np.asarray(weights @ theta(data))
+    return np.asarray(product(weights, theta(data)))
 
 
 def mean_shares(data: TopicData, documents: Array) -> Array:
     """(K,) the mean of Θ over the documents of a (D,) mask, unassigned ones aside."""
     counted = documents & included(data, None)
-    return ratio(counted.astype(float) @ theta(data), float(counted.sum()))
+    return ratio(_total(data, counted.astype(float)), float(counted.sum()))

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
+from twcore.analysis.shares import MANY_DOCUMENTS
 from twcore.analysis.terms import term_index, vocabulary
 from twcore.errors import TopicloomError
 from twcore.schema import Array, Matrix, Tokenizer, TopicData, invariant
 from twcore.schema.parts import NOT_PLAIN
 
-_TEXTS_PER_CHUNK = 2000
+_TEXTS_PER_CHUNK, _RUN = 2000, 25_000
 _PATTERN_SECONDS = 1
 # The same matches as scikit-learn's default pattern, found a third faster.
 _FASTER_PATTERNS = {Tokenizer.pattern: r"\w\w+"}
@@ -64,8 +67,7 @@ def _guess_tokenizer(vocab: Sequence[str]) -> Tokenizer:
 def _normalise(tokenizer: Tokenizer, text: str) -> str:
     if tokenizer.ascii_only:
         text = NOT_PLAIN.sub("", text)
-    if tokenizer.lowercase:
-        text = text.lower()
+    text = tokenizer.cased(text)
     if tokenizer.strip_accents is None or text.isascii():
         return text
     parts = unicodedata.normalize("NFKD", text)
@@ -138,9 +140,24 @@ def count_texts(data: TopicData, texts: Iterable[str]) -> Matrix:
     tokenizer = tokenizer_of(data)
     if tokenizer.merges_phrases:
         documents = (vocabulary(data)[locate(data, text).columns].tolist() for text in texts)
-    else:
-        documents = (terms_of_text(tokenizer, text) for text in texts)
-    return count_terms(documents, term_index(data))
+        return count_terms(documents, term_index(data))
+    if not isinstance(texts, pd.Series) or len(texts) < MANY_DOCUMENTS:
+        return _count(tokenizer, term_index(data), texts)
+    from joblib import Parallel, delayed
+    from joblib.externals.loky import get_reusable_executor
+
+    runs = (texts.iloc[first : first + _RUN].tolist() for first in range(0, len(texts), _RUN))
+    jobs = (delayed(_count)(tokenizer, term_index(data), run) for run in runs)
+    blocks = Parallel(min(os.cpu_count() or 1, 4))(jobs)
+    get_reusable_executor().shutdown()  # or the workers would hold their memory for minutes
+    return sparse.vstack(blocks, format="csr")
+
+
+def _count(tokenizer: Tokenizer, index: Mapping[str, int], texts: Iterable[str]) -> Matrix:
+    is_plain = tokenizer.ngram_range == (1, 1) and not tokenizer.forms
+    if is_plain and not any(word in index for word in tokenizer.stop_words):
+        tokenizer = replace(tokenizer, stop_words=frozenset())  # the vocabulary drops them anyway
+    return count_terms((terms_of_text(tokenizer, text) for text in texts), index)
 
 
 def locate(data: TopicData, text: str) -> Occurrences:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 
 import numpy as np
+import pandas as pd
 
 from twcore.analysis.maps import MapInput
 from twcore.schema import Array
@@ -16,17 +17,21 @@ def umap_layout(source: MapInput) -> Array:
     """(size, 2). Identical items are laid out once and share a place."""
     import umap
 
-    _, first, inverse = np.unique(source.vectors, axis=0, return_index=True, return_inverse=True)
+    # By a hash of each row, since sorting a million rows takes a quarter of a minute.
+    hashes = pd.util.hash_pandas_object(pd.DataFrame(source.vectors, copy=False), index=False)
+    _, first, inverse = np.unique(hashes.to_numpy(), return_index=True, return_inverse=True)
     vectors = source.vectors[np.ix_(first, first)] if source.is_distance else source.vectors[first]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about seeds, threads and inverse transforms
         positions = umap.UMAP(
-            n_neighbors=int(np.clip(len(vectors) // 4, 4, _NEIGHBOURS)),
+            n_neighbors=int(
+                np.clip(len(vectors) // 4, 4, _NEIGHBOURS // (1 + (len(vectors) > 200_000)))
+            ),
             metric="precomputed" if source.is_distance else "cosine",
             min_dist=0.3,
             # The default would cut off, and give no position to, an item unlike all others.
             disconnection_distance=np.inf,
             compatibility_layout=False,
             random_state=0,
-        ).fit_transform(vectors.astype(np.float32))
+        ).fit_transform(vectors.astype(np.float32, copy=False))
     return source.spread(positions[inverse.ravel()])

@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import sparse
 
 from twcore.analysis import shares, tokens
-from twcore.analysis.arrays import best, normalised, unit_rows
+from twcore.analysis.arrays import best, normalised, product, unit_rows
 from twcore.analysis.hiding import unless_hidden
 from twcore.analysis.terms import overall_weights, term_index
 from twcore.errors import MissingInputError, TopicloomError
-from twcore.schema import Array, Filter, Matrix, TopicData, invariant
+from twcore.schema import Array, Filter, Matrix, TopicData, dense, invariant, storable
 
 
 def require_counts(data: TopicData) -> Matrix:
@@ -24,13 +24,23 @@ def require_counts(data: TopicData) -> Matrix:
 
 def weighted_counts(data: TopicData, weights: Matrix) -> Matrix:
     """(n, V) for sparse (n, D) weights of documents, the weighted sums of their counts."""
-    return sparse.csr_array(weights @ require_counts(data))
+    return sparse.csr_array(product(weights, require_counts(data)))
 
 
 @invariant
 def term_counts(data: TopicData, where: Filter | None) -> Array:
     """(V,) occurrences in the documents that pass the filter."""
-    return np.asarray(shares.included(data, where).astype(float) @ require_counts(data))
+    return corpus_counts(data) if where is None else counts_in(data, shares.included(data, where))
+
+
+@storable("term counts")
+def corpus_counts(data: TopicData) -> Array:
+    return counts_in(data, shares.included(data, None))
+
+
+def counts_in(data: TopicData, weights: Array) -> Array:
+    """(V,) for (D,) weights of documents."""
+    return dense(weighted_counts(data, sparse.csr_array(weights[None].astype(float))))[0]
 
 
 @invariant
@@ -110,17 +120,19 @@ def term_distribution(data: TopicData, term: str, where: Filter | None) -> Array
     return normalised(spread**2) if data.signed_terms else spread
 
 
-@invariant
+@storable("counts by term")
 def counts_by_term(data: TopicData) -> Matrix:
-    """The counts in the layout that gives a few columns quickly. Merging does not copy it."""
-    return counts_by_term(data.original) if data.merging else sparse.csc_array(require_counts(data))
+    """(V, D), which gives a few terms' documents quickly. Merging does not copy it."""
+    return (
+        counts_by_term(data.original) if data.merging else sparse.csr_array(require_counts(data).T)
+    )
 
 
 @invariant
 def documents_using(data: TopicData, terms: tuple[str, ...], where: Filter | None) -> Array:
     """Documents with any of the terms: most of them first, then by how densely they are used."""
-    counts = counts_by_term(data)[:, columns_of(data, terms)]
-    uses, distinct = np.ravel(counts.sum(axis=1)), np.ravel((counts > 0).sum(axis=1))
+    counts = counts_by_term(data)[columns_of(data, terms)]
+    uses, distinct = np.ravel(counts.sum(axis=0)), np.ravel((counts > 0).sum(axis=0))
     rows = np.flatnonzero((uses > 0) & shares.included(data, where))
     sizes = shares.lengths(data)
     density = uses[rows] / (sizes[rows] + sizes.mean())

@@ -14,6 +14,7 @@ from twcore import settings
 from twcore.analysis import pairing
 from twcore.api.preparing import finish
 from twcore.schema import Corpus, TopicData
+from twcore.storage import bundle
 from twcore.storage.corpus import read_corpus
 
 Progress = Callable[[str], object]
@@ -52,6 +53,8 @@ def fit_each(
 
     preparing, method = settings.split(options)
     source = Path(corpus).resolve().name if isinstance(corpus, str | os.PathLike) else None
+    if source is not None and bundle.is_bundle(Path(corpus)):
+        corpus = bundle.read(Path(corpus))
     credit = corpus.credit if isinstance(corpus, TopicData) else ""
     progress("Reading the corpus")
     if isinstance(corpus, TopicData):

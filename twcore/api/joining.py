@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -41,6 +41,7 @@ class Documents:
     tokens: Iterable[Sequence[str]] | None = None
     counts: Any = None
     keep: Sequence[str] | None = None  # the metadata columns, if not all
+    progress: Callable[[str], object] = lambda _stage: None
 
     def __post_init__(self) -> None:
         if self.corpus is None and (self.text or self.id or self.time):
@@ -75,6 +76,7 @@ def _with_documents(data: TopicData, given: Documents, is_new: bool) -> TopicDat
     own = _own_terms(data, given)
     if own is not None:
         own = _in_order(own, order, size := size or own.shape[0], "tokens or counts")
+    given.progress("Counting the words")
     counts, doubts = _counts(data, corpus, own)
     parts: dict[str, Any] = {"corpus": corpus, "counts": counts, "embeddings": data.embeddings}
     parts["counted"] = data.counted or counts is not data.counts
@@ -85,8 +87,13 @@ def _with_documents(data: TopicData, given: Documents, is_new: bool) -> TopicDat
         doubts += changes.pop("warnings", ())
         data = replace(data, **changes)
     if not data.n_documents:
-        texts = None if corpus is None or corpus.texts is None else corpus.texts.tolist()
-        parts |= _inferred(data, Batch(texts, counts if own is None else own, parts["embeddings"]))
+        reads_texts = data.live is not None and data.live.infer is not None
+        texts = (
+            corpus.texts.tolist() if reads_texts and corpus and corpus.texts is not None else None
+        )
+        parts |= _inferred(
+            data, Batch(texts, counts if own is None else own, parts["embeddings"]), given.progress
+        )
     elif size > data.n_documents:
         extra = f"{size - data.n_documents:,} documents of the corpus have no row in the model."
         doubts.append(f"{extra} They are left out.")
@@ -152,7 +159,7 @@ def _counts(data: TopicData, corpus: Corpus | None, own: Matrix | None) -> tuple
     return None, [f"{coverage.finding} So words are not counted. {pairing.REMEDY}"]
 
 
-def _inferred(data: TopicData, batch: Batch) -> dict[str, Any]:
+def _inferred(data: TopicData, batch: Batch, say: Callable[[str], object]) -> dict[str, Any]:
     if batch.counts is None:
         raise TopicloomError(
             "This model stores no documents, so it needs their texts: give a corpus and name its "
@@ -162,7 +169,7 @@ def _inferred(data: TopicData, batch: Batch) -> dict[str, Any]:
         raise TopicloomError("There are no documents.")
     notes, kind = tuple(note for note in data.notes if note != _ESTIMATED), data.document_kind
     if (adapter := registry.inferrer(data)) is not None:
-        rows = adapter.infer(data, batch.counts)
+        rows = inference.by_adapter(adapter, data, batch.counts, say)
     elif data.live is not None and data.live.infer is not None:
         rows = inference.run_live(data.live.infer, batch)
         kind = data.live.kind or guess_kinds(data.topic_term, rows)[1]

@@ -28,6 +28,7 @@ def prepare(
     counts: Any = None,
     trust: bool = False,
     title: str | None = None,
+    progress: Callable[[str], object] = lambda _stage: None,
 ) -> TopicData:
     """Read a model and pair it with its documents. The model is neither fitted nor changed.
 
@@ -39,7 +40,7 @@ def prepare(
         Gensim's bags of words, for when the model does not hold its own preprocessing.
     trust: unpickle a saved model in the ordinary way, which runs whatever code it names.
     """
-    documents = Documents(corpus, text, id, time, embeddings, tokens, counts)
+    documents = Documents(corpus, text, id, time, embeddings, tokens, counts, progress=progress)
     return finish(join(open_model(model, trust), documents), title)
 
 
@@ -53,9 +54,12 @@ def with_maps(data: TopicData, progress: Callable[[str], None] | None = None) ->
     """The same model with every UMAP map made, so that a bundle of it opens with them."""
     from twcore.analysis.umap_layout import umap_layout
 
+    data = data.original
     layouts, missing = dict(data.maps), maps.missing_maps(data)
     for number, name in enumerate(missing, start=1):
         if progress is not None:
             progress(f"Map {number} of {len(missing)}: {name}")
         layouts[name] = umap_layout(maps.map_input(data, name))
-    return replace(data, maps=layouts, topic_distances=distances(data))
+    mapped = replace(data, maps=layouts, topic_distances=distances(data))
+    mapped.memo.update(data.memo)  # it is the same model and corpus
+    return mapped

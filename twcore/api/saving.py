@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from twcore.analysis.ahead import ready
 from twcore.annotations import merged
 from twcore.errors import TopicloomError, UnreadableFileError
 from twcore.schema import Annotations, TopicData
@@ -26,7 +27,7 @@ def save(data: TopicData, path: str | os.PathLike[str], *, force: bool = False) 
     kept = _annotations_to_keep(Path(path), data.fingerprint, force)
     data = with_stored_annotations(data.overlay(annotations=merged(data.annotations, kept)))
     with replacing(Path(path)) as file:
-        bundle.write(data, file)
+        bundle.write(data, file, ready(data))
 
 
 def with_stored_annotations(data: TopicData) -> TopicData:

@@ -48,16 +48,17 @@ def _path(options: argparse.Namespace, topics: int, seed: int) -> Path:
 
 def _fit(options: argparse.Namespace) -> None:
     from twcore.api.fitting import fit_each
-    from twcore.storage import bundle
 
-    if not options.output.parent.is_dir():  # found out now, and not after the fit
-        raise TopicloomError(f"There is no folder {options.output.parent} to write to.")
+    # Found out now, and not after the fit.
+    if options.output.is_dir() or not options.output.parent.is_dir():
+        raise TopicloomError(f"Cannot write {options.output}: name a file in a folder that exists.")
+    paths = [_path(options, topics, seed) for topics in options.topics for seed in options.seed]
+    if not options.force and (taken := [path for path in paths if path.exists()]):
+        raise TopicloomError(f"{taken[0]} exists. Choose another name, or replace it with --force.")
     names = [setting.name for kind in _SETTINGS.values() for setting in fields(kind)]
     chosen = {n: getattr(options, n) for n in [*names, "text", "id", "time"] if n in options}
-    is_bundle = bundle.is_bundle(Path(options.corpus))
-    corpus = bundle.read(Path(options.corpus)) if is_bundle else options.corpus
     warnings.simplefilter("ignore", TopicloomWarning)
-    for data in fit_each(corpus, options.topics, options.seed, progress=say, **chosen):
+    for data in fit_each(options.corpus, options.topics, options.seed, progress=say, **chosen):
         for message in data.warnings:
             say(f"Warning: {message}")
         recipe = data.recipe or {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -57,7 +58,9 @@ def _open(model: str, options: argparse.Namespace) -> TopicData:
     names = ("corpus", "text", "id", "time", "embeddings", "trust")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", TopicloomWarning)
-        data = twcore.prepare(model, **{name: getattr(options, name) for name in names})
+        data = twcore.prepare(
+            model, progress=say, **{name: getattr(options, name) for name in names}
+        )
     for message in data.warnings:
         say(f"Warning: {message}")
     return data
@@ -80,7 +83,10 @@ def _prepare(options: argparse.Namespace) -> None:
 def write_bundle(data: TopicData, path: Path, options: argparse.Namespace) -> None:
     from twcore.analysis.maps import missing_maps
 
+    say(f"Writing {path}")
     twcore.save(data, path, force=options.force)
+    data = twcore.load(path)  # which leaves a large corpus on disk while UMAP needs the memory
+    gc.collect()
     if not options.no_maps and missing_maps(data):
         say(f"{path} can be opened now. Adding maps; UMAP's first use takes minutes.")
         twcore.save(twcore.with_maps(data, say), path)

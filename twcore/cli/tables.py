@@ -72,7 +72,7 @@ def _table(options: argparse.Namespace) -> None:
     from twcore.export.table_files import write_table, write_text
 
     if options.name == _WORKBOOK:
-        if options.output is None or options.output.suffix.lower() != ".xlsx":
+        if options.output is None:
             raise TopicloomError("All tables go into one workbook; name it with -o FILE.xlsx.")
         chosen = flags.given(options, ["by", "where"])
         twcore.export.save_workbook(twcore.load(options.bundle), options.output, **chosen)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from twcore.errors import TopicloomError
 from twcore.storage.files import replacing
 
 if TYPE_CHECKING:
@@ -43,6 +44,8 @@ def save_workbook(
     """Write one Excel file with a sheet for each table."""
     from twcore.export.workbooks import workbook
 
+    if Path(path).suffix.lower() != ".xlsx":
+        raise TopicloomError(f"A workbook's name ends in .xlsx, which {Path(path).name} does not.")
     _write(path, workbook(data, by, where))
 
 
@@ -52,6 +55,8 @@ def save_report(
     """Write one HTML file. ``texts`` is "excerpts" or "none"; ``by=""`` leaves out the groups."""
     from twcore.export.report import report
 
+    if Path(path).suffix.lower() not in (".html", ".htm"):  # or a slip could replace the bundle
+        raise TopicloomError(f"A report's name ends in .html, which {Path(path).name} does not.")
     _write(path, report(data, texts, by).encode())
 
 

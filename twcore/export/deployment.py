@@ -10,6 +10,7 @@ from pathlib import Path
 
 import jinja2
 
+from twcore.analysis.ahead import ready
 from twcore.api.preparing import with_maps
 from twcore.errors import TopicloomError
 from twcore.export import publishing, wheels
@@ -47,7 +48,7 @@ def write_site(
             draft = Path(scratch, "site")
             _copy_app(draft, pages)
             with (draft / SITE_BUNDLE).open("wb") as file:
-                bundle.write(site, file)
+                bundle.write(site, file, ready(site))
             adapter = [site.inference.adapter] if site.inference else []
             needs = wheels.requirements(uploads or fitting, adapter)
             lines = [*needs, f"./{wheels.write_wheel(draft).name}", ""]

@@ -24,6 +24,15 @@ def without_ids(data: TopicData) -> TopicData:
     return replace(model, corpus=Corpus.numbered(len(corpus), **parts), warnings=doubts)
 
 
+def without_dropped_words(model: TopicData) -> TopicData:
+    """Users drop names from the vocabulary to keep them private, so that list must not show."""
+    recipe = model.recipe and dict(model.recipe)
+    if recipe and (dropped := recipe.get("stop_words")):
+        recipe["stop_words"] = (f"({len(dropped):,} that are not shown)",)
+    tokenizer = model.tokenizer and replace(model.tokenizer, stop_words=frozenset())
+    return replace(model, recipe=recipe, tokenizer=tokenizer)
+
+
 def public(data: TopicData, texts: str, columns: Sequence[str], notes: bool) -> TopicData:
     if texts not in TEXTS:
         raise TopicloomError(f"Say how much text is published: {', '.join(TEXTS)}; not {texts!r}.")
@@ -52,7 +61,7 @@ def public(data: TopicData, texts: str, columns: Sequence[str], notes: bool) -> 
     # A document's counts are its words in another order, and much of a text can be rebuilt from
     # its embedding.
     return replace(
-        result,
+        without_dropped_words(result),
         counts=None,
         embeddings=None,
         document_lengths=shares.lengths(model)

@@ -20,13 +20,13 @@ from twcore.analysis.hiding import denominator_note, kept_topics, shown_topics
 from twcore.analysis.merging import with_merges
 from twcore.analysis.names import topic_labels, topic_notes, topic_tags
 from twcore.analysis.notes import model_notes
-from twcore.analysis.selection import default_column, grouping
+from twcore.analysis.selection import default_column
 from twcore.analysis.terms import ranked_terms, term_table, top_words
 from twcore.analysis.topics import size_summary
 from twcore.annotations import starred_rows
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.export import excerpts, images
-from twcore.export.publishing import without_ids
+from twcore.export.publishing import without_dropped_words, without_ids
 from twcore.figures.bars import amount
 from twcore.figures.colours import topic_colours
 from twcore.figures.figure import Figure
@@ -34,6 +34,7 @@ from twcore.figures.groups import GROUPS_PER_PAGE
 from twcore.figures.style import Style
 from twcore.figures.terms import term_sizes
 from twcore.figures.timeline_panels import PANELS_PER_PAGE
+from twcore.fitting.passages import SOURCE
 from twcore.schema import TopicData
 
 _ASSETS = Path(__file__).with_name("assets")
@@ -44,8 +45,8 @@ def report(model: TopicData, texts: str, by: str | None) -> str:
     if texts not in ("none", "excerpts"):
         raise TopicloomError(f"A report's texts are none or excerpts, not {texts!r}.")
     is_quoting = texts == "excerpts" and model.texts is not None
-    data = with_merges(model if is_quoting else without_ids(model))
-    by = _column(data, by)
+    data = with_merges(model if is_quoting else without_dropped_words(without_ids(model)))
+    by = usual_column(data, is_quoting) if by is None else by or None
     charts, time = _charts(data, by)
     drawn = images.rendered([chart.styled(Style()) for chart in charts.values()], ".svg")
     pictures = {
@@ -67,7 +68,7 @@ def report(model: TopicData, texts: str, by: str | None) -> str:
         pictures=pictures,
         starred=[_quoted(data, row) for row in starred_rows(data)] if is_quoting else [],
         measures=diagnostics.diagnostics_table(data).to_dict("records"),
-        methods=[ledger.methods_paragraph(data), *model_notes(data)],
+        methods=[ledger.methods_paragraph(data, names_words=is_quoting), *model_notes(data)],
         denominator=denominator_note(data),
         by=by if "groups" in charts else None,
         groups=min(len(group_sizes(data, by, None)), GROUPS_PER_PAGE) if by else 0,
@@ -80,13 +81,15 @@ def report(model: TopicData, texts: str, by: str | None) -> str:
     )
 
 
-def _column(data: TopicData, by: str | None) -> str | None:
-    """A column with many values may well be people's names, so it is never taken unasked."""
-    if by is not None:
-        return by if by and grouping(data, by) else None
+def usual_column(data: TopicData, is_quoting: bool) -> str | None:
+    """The groups that are shown unasked: none that could be the names of people or their files."""
     column = default_column(data)
-    sizes = list(group_sizes(data, column, None).values()) if column and data.n_documents else []
-    return column if 2 <= len(sizes) <= min(_MOST_GROUPS_BY_DEFAULT, sum(sizes) / 5) else None
+    if not is_quoting or column is None or not data.n_documents:
+        return None
+    sources = [name for name in data.metadata if name.startswith(SOURCE)]
+    documents = data.metadata[sources[-1]].nunique() if sources else data.n_documents
+    groups = len(group_sizes(data, column, None))
+    return column if 2 <= groups <= min(_MOST_GROUPS_BY_DEFAULT, documents / 5) else None
 
 
 def _charts(data: TopicData, by: str | None) -> tuple[dict[str, Figure], str]:

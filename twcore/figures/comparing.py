@@ -93,7 +93,7 @@ def topic_stability(data: TopicData, others: Sequence[TopicData]) -> Figure:
     """How well each topic comes back in the other models of its size, the least stable first."""
     if (found := choosing.stability(data, list(map(with_merges, others)))) is None:
         raise MissingInputError(
-            "Stability needs another model with as many topics. Fit this one with other seeds."
+            "Stability needs another model of this kind and size. Fit this one with other seeds."
         )
     values = np.zeros(data.n_topics)
     values[kept_topics(data)] = found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -63,11 +64,13 @@ def topic_flows(data: TopicData, others: Sequence[TopicData]) -> Figure:
             bands += [(left + t * (right - left), y, width, colours[a], name) for t, y in steps]
         ys, colours = ends, colours[flow.argmax(axis=0)]
         nodes.append(_nodes(two, right, ys, colours, data))
+    headings = [f"{len(kept_topics(model))} topics" for model in models]
     datasets = {
         "nodes": pd.concat(nodes, ignore_index=True),
         "bands": pd.DataFrame(bands, columns=["x", "y", "width", "colour", "band"]),
+        "headings": pd.DataFrame({"x": xs, "text": headings}),
     }
-    return Figure(_template, (), datasets, max(height, 300), 900)
+    return Figure(_template, (), datasets, max(height, 300) + 24, 900)
 
 
 def _nodes(model: TopicData, x: float, ys: Array, colours: Array, own: TopicData) -> pd.DataFrame:
@@ -95,15 +98,20 @@ def _template() -> alt.LayerChart:
     )
     nodes = source("nodes").encode(**at)
     dots = nodes.mark_circle(size=110, opacity=1).encode(color=own_colour(), **clickable())
-    halos = nodes.mark_text(
-        align="left", dx=9, fontSize=12, stroke=PAPER, strokeWidth=3, opacity=0.7
-    )
-    names = nodes.mark_text(align="left", dx=9, fontSize=12, color=INK)
+    side: dict[str, Any] = {
+        "align": alt.expr("datum.x ? 'left' : 'right'"),
+        "dx": alt.expr("datum.x ? 9 : -9"),
+        "fontSize": 12,
+    }
+    halos = nodes.mark_text(stroke=PAPER, strokeWidth=4, opacity=0.85, **side)
+    names = nodes.mark_text(color=INK, **side)
+    headings = source("headings").mark_text(y=-13, fontWeight=700, fontSize=12, color=INK)
     layers = [
         bands,
+        headings.encode(x=at["x"], text="text:N"),
         dots.add_params(*click_selections()),
         halos.encode(text="text:N"),
         names.encode(text="text:N", **clickable()),
     ]
-    padding = NO_PADDING | {"left": 8, "right": _NAMES}
+    padding = NO_PADDING | {"left": _NAMES, "right": _NAMES, "top": 24}
     return alt.LayerChart(layer=layers, autosize=FIXED_SIZE, padding=padding)

@@ -21,6 +21,17 @@ _SAMPLED_TEXTS, _SAMPLED_CHARACTERS, _LEAST_STOP_SHARE = 200, 1000, 0.1
 # The package's English list drops "world", "state" and "research", so scikit-learn's is used. That
 # one has a few words of content, and lacks these of address and filler.
 _CONTENT = "amount bill computer detail fire interest mill system"
+# Words of content in the package's other lists.
+_OTHER_CONTENT = {
+    "french": "droite début état force haut mot parole personne personnes pièce sujet valeur voie",
+    "italian": "consiglio cosa gente lavoro nome persone stati stato storia tempo vita",
+    "portuguese": "estado povo pessoas poder tempo trabalho valor verdade caminho",
+    "russian": "время год года жизнь день люди мира человек имя",
+    "spanish": """
+        acuerdo empleo emplear estado estados pais país poder raras tiempo trabaja trabajamos
+        trabajan trabajar trabajo valor verdad
+    """,
+}
 _FILLER = """
     able ago aren ask believe best better came certain come couldn did didn does doesn doing don
     dost doth especially far given going good got great hadn hasn hast hath haven having isn just
@@ -37,7 +48,8 @@ def stop_words(language: str) -> frozenset[str]:
     if language in UNSPACED:  # the other package's lists lack most words of two characters
         return frozenset(optional("stopwordsiso", "cjk").stopwords(UNSPACED[language]))
     if language != "english":
-        return frozenset(word.lower() for word in lists.get_stop_words(language))
+        listed = frozenset(word.lower() for word in lists.get_stop_words(language))
+        return listed - set(_OTHER_CONTENT.get(language, "").split())
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     return frozenset((ENGLISH_STOP_WORDS | set(_FILLER.split())) - set(_CONTENT.split()))

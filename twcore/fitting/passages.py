@@ -11,6 +11,7 @@ import pandas as pd
 from twcore.fitting.languages import UNSPACED_LETTER
 from twcore.schema import Corpus
 
+SOURCE = "source"
 # Two Chinese or Japanese characters make about one word.
 _WORD = re.compile(rf"{UNSPACED_LETTER}{{1,2}}[。！？」]*|(?:(?!{UNSPACED_LETTER})\S)+")
 _ENDS_A_SENTENCE = re.compile(r"[.!?。！？…][\"'”’»」)]*\s*$|\n\s*\n")
@@ -34,7 +35,7 @@ def split_corpus(corpus: Corpus, words: int) -> Corpus:
     passages = [split_text(text, words) for text in corpus.texts]
     parts = corpus.take(np.arange(len(corpus)).repeat(list(map(len, passages))))
     numbers = pd.Series([f"#{n + 1}" for texts in passages for n in range(len(texts))], dtype="str")
-    source = "source"
+    source = SOURCE
     while source in corpus.metadata:
         source += " document"
     return Corpus(

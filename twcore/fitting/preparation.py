@@ -69,7 +69,9 @@ def _pattern(texts: Sequence[str], settings: Preparation) -> str:
     letter = r"[^\W_]" if settings.digits else r"[^\W\d_]"
     # Vowel signs, as in Hindi, belong to their word but are not \w.
     seen = set(
-        chain.from_iterable(text for text in texts[:: 1 + len(texts) // 5000] if not text.isascii())
+        chain.from_iterable(
+            text.lower() for text in texts[:: 1 + len(texts) // 5000] if not text.isascii()
+        )
     )
     if marks := "".join(sorted(c for c in seen if unicodedata.category(c).startswith("M"))):
         letter = f"(?:{letter}|[{marks}])"
@@ -80,8 +82,8 @@ def _pattern(texts: Sequence[str], settings: Preparation) -> str:
 
 def _words(texts: list[str], settings: Preparation) -> tuple[Words, Tokenizer]:
     pattern = re.compile(_pattern(texts, settings))
-    tokenizer = Tokenizer(pattern.pattern, settings.lowercase)
-    cased = (text.lower() if settings.lowercase else text for text in texts)
+    tokenizer = Tokenizer(pattern.pattern, settings.lowercase, settings.language == "turkish")
+    cased = map(tokenizer.cased, texts)
     found: Iterable[Iterable[str]]
     if settings.spacy_model:
         found, forms = _lemmas(texts, pattern, settings)
@@ -95,7 +97,7 @@ def _words(texts: list[str], settings: Preparation) -> tuple[Words, Tokenizer]:
         )
         # Without the segmenter, a page finds a text's terms as the longest runs that it knows.
         letters = f"{languages.UNSPACED_LETTER}|[a-zA-Z]{{2,}}"
-        tokenizer = Tokenizer(letters, settings.lowercase, None, frozenset(), (1, 8), "")
+        tokenizer = Tokenizer(letters, settings.lowercase, ngram_range=(1, 8), joiner="")
         tokenizer = replace(tokenizer, merges_phrases=True, exact=False)
     else:
         found = map(pattern.findall, cased)
@@ -107,8 +109,18 @@ def _words(texts: list[str], settings: Preparation) -> tuple[Words, Tokenizer]:
 
 def _stops(seen: set[str], pattern: re.Pattern[str], settings: Preparation) -> frozenset[str]:
     """Each listed word as the pattern would find it, in whatever capitals the texts have."""
-    listed = {*languages.stop_words(settings.language), *map(str.lower, settings.stop_words)}
-    stops = {part for word in listed if " " not in word for part in pattern.findall(word)}
+    own = [pattern.findall(word.lower()) for word in settings.stop_words]
+    if several := [parts for parts in own if len(parts) > 1]:
+        raise TopicloomError(
+            f"“{' '.join(several[0])}” is several words here. Drop each or neither."
+        )
+    listed = (word for word in languages.stop_words(settings.language) if " " not in word)
+    stops = {*chain.from_iterable(own), *chain.from_iterable(map(pattern.findall, listed))}
+    if settings.stem and own:  # the user's words go in all their forms
+        words = sorted(map(str.lower, seen))
+        unwanted = set(languages.stems(list(chain.from_iterable(own)), settings.language))
+        pairs = zip(words, languages.stems(words, settings.language), strict=True)
+        stops |= {word for word, stem in pairs if stem in unwanted}
     stops -= set(map(str.lower, settings.keep_words))
     # With punctuation kept, "it's" and "l'un" are whole words that no list need have.
     return frozenset(
@@ -163,7 +175,20 @@ def _with_phrases(
     least = max(_LEAST_PHRASES, settings.min_documents or 0)
     # Gensim tells a phrase by its delimiter, so that must be something that no word holds.
     model = Phrases(documents, least, _PHRASE_NPMI, delimiter=" ", scoring="npmi").freeze()
-    documents = [[term.replace(" ", tokenizer.joiner) for term in model[d]] for d in documents]
+    most = (settings.max_share or 0) * len(documents)
+    while True:  # a phrase that the cut-offs would drop must not take its words with it
+        merged = [model[document] for document in documents]
+        spread = Counter(chain.from_iterable(map(set, merged)))
+        kept = {
+            p: s
+            for p, s in model.phrasegrams.items()
+            if (settings.min_documents or 1) <= spread[p] <= most
+        }
+        is_settled = not any(spread[phrase] for phrase in model.phrasegrams.keys() - kept.keys())
+        if is_settled:
+            break
+        model.phrasegrams = kept
+    documents = [[term.replace(" ", tokenizer.joiner) for term in terms] for terms in merged]
     longest = max(2, tokenizer.ngram_range[1])
     return documents, replace(tokenizer, ngram_range=(1, longest), merges_phrases=True)
 
@@ -177,6 +202,8 @@ def _counted(
     assert settings.min_documents is not None and settings.max_share is not None
     is_rare, is_common = spread < settings.min_documents, spread > settings.max_share * len(corpus)
     kept = np.sort(best(np.where(is_rare | is_common, -np.inf, spread), settings.max_terms))
+    if not len(terms):
+        raise TopicloomError("The texts hold no words but stop words. Check the text column.")
     if len(kept) < 2:
         raise TopicloomError(
             f"Of {len(terms):,} different words, {is_rare.sum():,} are in too few documents and "

@@ -48,7 +48,7 @@ def _check(prepared: Prepared, method: Method, counts: Sequence[int], seeds: Seq
     if not counts or not all(2 <= topics <= most for topics in counts):
         raise TopicloomError(
             f"{documents:,} documents with {terms:,} terms allow from 2 to {most:,} topics. Ask "
-            "for that many, or split long documents into passages (--passage-words)."
+            "for that many, or split long documents into passages."
         )
     if not seeds or not all(0 <= seed < 2**31 for seed in seeds):
         raise TopicloomError("A seed is a whole number from 0 to 2,147,483,647.")

@@ -2,7 +2,7 @@
 
 from twcore.schema.data import Merging, TopicData
 from twcore.schema.edits import Annotations, Edit, topic_key, topics_of_key
-from twcore.schema.memo import derived, invariant
+from twcore.schema.memo import derived, invariant, storable
 from twcore.schema.parts import (
     UNASSIGNED,
     Array,
@@ -43,6 +43,7 @@ __all__ = [
     "dense",
     "derived",
     "invariant",
+    "storable",
     "topic_key",
     "topics_of_key",
 ]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from twcore.schema.parts import UNASSIGNED, Kind, Matrix, stored_values
+from twcore.schema.parts import UNASSIGNED, BundleMap, Kind, Matrix, stored_values
 
 # Probabilities that were rounded for a file may sum to a little more or less than 1.
 ROUNDING = 0.02
@@ -60,12 +60,20 @@ def _malformed_arrays(data: Any) -> Iterator[str]:
 
 def _numbers(name: str, matrix: Matrix, kind: Kind, nan_allowed: bool = False) -> Iterator[str]:
     values = stored_values(matrix)
+    if _is_mapped(values):  # it was checked before it was saved, and reading it all takes seconds
+        return
     if np.isinf(values).any() if nan_allowed else not np.isfinite(values).all():
         yield f"{name} holds values that are not finite."
     if kind != Kind.SCORES and (values < 0).any():
         yield f"{name} holds negative values, which {kind} cannot be."
     elif kind == Kind.PROBABILITIES and (matrix.sum(axis=1) > 1 + ROUNDING).any():
         yield f"{name} is said to hold probabilities, but some rows sum to more than 1."
+
+
+def _is_mapped(values: Any) -> bool:
+    while isinstance(values, np.ndarray):
+        values = values.base
+    return isinstance(getattr(values, "obj", values), BundleMap)
 
 
 def _topics(data: Any) -> Iterator[str]:

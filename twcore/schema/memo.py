@@ -13,6 +13,8 @@ from twcore.schema.edits import Annotations
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 RESULTS_PER_FUNCTION = 16
+READY = "ready"
+STORABLE: dict[str, Callable[[Any], Any]] = {}
 _NO_ANNOTATIONS = Annotations()
 _lock = threading.Lock()
 
@@ -45,6 +47,25 @@ def invariant(compute: Function) -> Function:
         return _remembered(data, cached, (args, tuple(options.items())), make)
 
     return cast(Function, cached)
+
+
+def storable(name: str) -> Callable[[Function], Function]:
+    """``invariant``, for an array that a large bundle holds ready under this name.
+
+    What a bundle holds is in the memo, so it is gone from any model that is made from that one.
+    Give the result another name if its meaning changes.
+    """
+
+    def decorate(compute: Function) -> Function:
+        @functools.wraps(compute)
+        def fetch(data: Any) -> Any:
+            ready = data.memo.get(READY, {})
+            return ready[name] if name in ready else compute(data)
+
+        STORABLE[name] = invariant(fetch)
+        return cast(Function, STORABLE[name])
+
+    return decorate
 
 
 def _remembered(data: Any, owner: object, key: object, make: Callable[[], Any]) -> Any:

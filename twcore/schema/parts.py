@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import mmap
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -31,6 +32,10 @@ def dense(matrix: Matrix) -> Array:
 def stored_values(matrix: Matrix) -> Array:
     """Every value of a dense matrix, or those that a sparse one holds."""
     return np.asarray(matrix.data if sparse.issparse(matrix) else matrix)
+
+
+class BundleMap(mmap.mmap):
+    """A bundle on disk, whose large arrays are used where they lie."""
 
 
 class Kind(StrEnum):
@@ -83,6 +88,7 @@ class Tokenizer:
 
     pattern: str = r"(?u)\b\w\w+\b"
     lowercase: bool = True
+    dotless_i: bool = False  # as in Turkish, where I is the capital of ı, and İ that of i
     strip_accents: str | None = None  # "ascii" or "unicode"
     stop_words: frozenset[str] = frozenset()  # dropped before phrases are formed
     ngram_range: tuple[int, int] = (1, 1)
@@ -93,6 +99,11 @@ class Tokenizer:
     is_untrusted: bool = False  # the pattern is a stranger's, and runs under a time limit
     exact: bool = True  # false if this only stands in for the model's own preprocessing
     lost: str = ""  # the part of the model that was code, such as "tokenizer"
+
+    def cased(self, text: str) -> str:
+        if self.lowercase and self.dotless_i:
+            text = text.replace("I", "ı").replace("İ", "i")
+        return text.lower() if self.lowercase else text
 
     @functools.cached_property
     def form_of(self) -> dict[str, str]:

@@ -95,12 +95,12 @@ def matrix(value: Any, name: str) -> Matrix:
 
 
 def compressed_matrix(
-    data: Any, indices: Any, indptr: Any, shape: Any, by_column: bool = False
+    data: Any, indices: Any, indptr: Any, shape: Any, by_column: bool = False, copy: bool = True
 ) -> Matrix:
     """A CSR array from untrusted parts. SciPy's compiled code trusts indices, so check all."""
     layout = sparse.csc_array if by_column else sparse.csr_array
     try:
-        built = layout((data, indices, indptr), shape=tuple(map(int, shape)), copy=True)
+        built = layout((data, indices, indptr), shape=tuple(map(int, shape)), copy=copy)
         built.check_format(full_check=True)
         if (np.diff(built.indptr) < 0).any():  # which SciPy leaves unchecked if the last is 0
             raise ValueError("row pointers decrease")

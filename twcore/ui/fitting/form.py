@@ -22,6 +22,7 @@ from twcore.ui.markup import Chip, plain
 from twcore.ui.uploads.limits import public_encoders
 
 _PREVIEW_CHARACTERS, _SPACY_CHARACTERS, _PREVIEW_TERMS, _LONG_WORDS = 2_000_000, 100_000, 70, 1000
+_SHORT, _MOST_STOP_WORDS = 4, 200
 _TITLES = {"nmf": "NMF", "lda": "LDA", "gibbs": "Gibbs LDA", "plsa": "PLSA", "lsa": "LSA"}
 _TITLES |= {"bertopic": "BERTopic", "keynmf": "KeyNMF", "s3": "S³"}
 
@@ -96,9 +97,13 @@ def preview(source: Source, settings: Preparation) -> None:
     chips = [Chip(found.vocab[c], "", None, f"{totals[c]:,}") for c in best(totals, _PREVIEW_TERMS)]
     panels.chips(chips, "vocabulary")
     common = f" Too common: {plain(', '.join(found.too_common[:20]))}." * bool(found.too_common)
-    st.caption(
-        f"Stop words: {chosen.language.title()}. {found.too_rare:,} words are too rare.{common}"
-    )
+    rare = f"{found.too_rare:,} words are too rare."
+    st.caption(f"Stop words: {chosen.language.title()}. {rare}{common}")
+    if dropped := sorted(word for word in found.tokenizer.stop_words if len(word) > _SHORT):
+        st.caption(
+            f"The longer stop words that were dropped, which **More** can keep: "
+            f"{plain(', '.join(dropped[:_MOST_STOP_WORDS]))}"
+        )
     if np.median(found.corpus.texts.str.count(r"\s+")) > _LONG_WORDS:
         st.info("These texts are long. Passages of about 200 words usually give clearer topics.")
 

@@ -16,16 +16,18 @@ from pathlib import Path
 from typing import Any
 
 from twcore.analysis import inference
+from twcore.analysis.ahead import ready
 from twcore.analysis.names import topic_labels
 from twcore.analysis.topics import distances
 from twcore.api.fitting import fit_each
 from twcore.api.joining import Documents, join
 from twcore.api.opening import open_model
 from twcore.errors import TopicloomError
+from twcore.fitting.passages import split_corpus
 from twcore.schema import Annotations, Tokenizer, TopicData
 from twcore.storage import bundle, corpus, corpus_columns, file_sets
 from twcore.storage.file_sets import FileSet
-from twcore.ui.uploads.limits import Limits
+from twcore.ui.uploads.limits import FitLimits, Limits
 
 _PREVIEW_ROWS, _PREVIEW_CHARACTERS, _MOST_COLUMNS, _LONGEST_PATTERN = 8, 300, 2000, 500
 _FAULTS = {
@@ -91,14 +93,16 @@ def convert(task: Task) -> dict[str, Any]:
         task.say("Counting words and finding each document's topics")
         task.limits.check_cells(data.n_topics, columns["rows"], "documents")
         roles = {role: columns[role] for role in ("text", "id", "time")}
-        documents = Documents(task.files("corpus"), **roles, keep=columns["groups"])
+        documents = Documents(
+            task.files("corpus"), **roles, keep=columns["groups"], progress=task.say
+        )
     data = join(data, documents)
     task.say("Measuring the distances between topics")
     data = replace(data, topic_distances=distances(data), tokenizer=_guarded(data.tokenizer))
     inference.warm_up(data)  # stored settings that cannot run must fail here, not in the server
     task.say("Writing the bundle")
     with (task.folder / "output").open("wb") as file:
-        bundle.write(data, file)
+        bundle.write(data, file, ready(data))
     return {"title": f"{data.title[:60]} ({data.method[:40]}, {data.n_documents:,} documents)"}
 
 
@@ -106,6 +110,8 @@ def fit(task: Task) -> dict[str, Any]:
     """Writes a zip of bundles. The server has already checked the request against its limits."""
     request, titles = task.request["columns"], []
     documents = corpus.read_corpus(task.files("corpus"), **request["columns"])
+    if not task.limits.is_local and (words := request["options"]["passage_words"]):
+        FitLimits().check(split_corpus(documents, words).texts, [], 0)
     models = fit_each(
         documents, request["topics"], request["seeds"], progress=task.say, **request["options"]
     )
