@@ -26,7 +26,7 @@ def without_ids(data: TopicData) -> TopicData:
 
 def without_dropped_words(model: TopicData) -> TopicData:
     """Users drop names from the vocabulary to keep them private, so that list must not show."""
-    recipe = model.recipe and dict(model.recipe)
+    recipe = None if model.recipe is None else dict(model.recipe)
     if recipe and (dropped := recipe.get("stop_words")):
         recipe["stop_words"] = (f"({len(dropped):,} that are not shown)",)
     tokenizer = model.tokenizer and replace(model.tokenizer, stop_words=frozenset())

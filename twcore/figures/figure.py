@@ -15,6 +15,7 @@ from urllib.parse import quote, urlencode
 
 import altair as alt
 import pandas as pd
+from altair.utils.schemapi import debug_mode
 
 from twcore.analysis.merging import after_merges
 from twcore.figures.style import Style
@@ -88,7 +89,8 @@ class Figure:
 
 @functools.lru_cache(maxsize=128)
 def _spec(template: Callable[..., Any], options: tuple[Any, ...]) -> dict[str, Any]:
-    return dict(template(*options).to_dict(validate=False))
+    with debug_mode(False):  # else Altair validates each object as it is made; the tests do that
+        return dict(template(*options).to_dict(validate=False))
 
 
 class figure(Generic[Arguments]):
