@@ -5,7 +5,6 @@ from __future__ import annotations
 import pickle
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -45,13 +44,19 @@ def run(folder: Path) -> None:
 
     line("Live LDA and texts to terms and map", seconds(live), "s", whole, "pyLDAvis")
     data = twcore.prepare(pipeline, table)
-    ours = seconds(lambda: ldavis(replace(data)), 5)
+    ours = seconds(lambda: ldavis(_uncached(data)), 5)
     line("Relevance and saliency from stored counts", ours, "s", from_matrices, "pyLDAvis.prepare")
     _npmi(data)
     _timeline(data, table, folder)
     _fitting(data)
     line("topicloom --help", timing.command([sys.executable, "-m", "twcore", "--help"])[0])
     line("import twcore", timing.command([sys.executable, "-c", "import twcore"])[0])
+
+
+def _uncached(data: TopicData) -> TopicData:
+    fresh = data.overlay()
+    object.__setattr__(fresh, "memo", {})
+    return fresh
 
 
 def _npmi(data: TopicData) -> None:
@@ -88,7 +93,7 @@ def _timeline(data: TopicData, table: pd.DataFrame, folder: Path) -> None:
         lambda: model.topics_over_time(texts, days, nr_bins=20, evolution_tuning=False), 1
     )
     clusters = twcore.prepare(model, table)
-    ours = seconds(lambda: tables.timeline(replace(clusters), bins=20, evolution_tuning=False), 5)
+    ours = seconds(lambda: tables.timeline(_uncached(clusters), bins=20, evolution_tuning=False), 5)
     line("Timeline table from stored counts", ours, "s", theirs, "BERTopic")
     (folder / "bertopic.pkl").write_bytes(pickle.dumps(model))
     arguments = [

@@ -1,7 +1,9 @@
 """Runs in the peers' environment: peer_runs.py JOB FOLDER [PORT]."""
 
 import logging
+import os
 import pickle
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -42,6 +44,10 @@ def time_pyldavis(texts: list[str]) -> None:
 
 
 def wizard(table: pd.DataFrame) -> None:
+    # It downloads a font unless it finds one in the home folder.
+    os.environ["HOME"], fonts = str(folder), folder / ".topicwizard" / "fonts"
+    fonts.mkdir(parents=True, exist_ok=True)
+    shutil.copy(next(Path("/usr/share/fonts").rglob("*Sans-Bold.ttf")), fonts / "OpenSans-Bold.otf")
     import topicwizard
 
     if job == "precompute":
@@ -58,10 +64,7 @@ def wizard(table: pd.DataFrame) -> None:
         if job == "stored"
         else topic_data(table["text"].tolist())
     )
-    font = str(next(Path("/usr/share/fonts").rglob("*Sans*-Bold.ttf")))  # or it would download one
-    app = topicwizard.get_dash_app(
-        data, group_labels=table["party"].to_numpy(), wordcloud_font_path=font
-    )
+    app = topicwizard.get_dash_app(data, group_labels=table["party"].to_numpy())
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     app.run(host="127.0.0.1", port=int(sys.argv[3]))
 

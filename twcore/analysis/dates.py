@@ -20,6 +20,15 @@ _HEADING = re.compile(
     r"(?<![a-z])(date|time|timestamp|year|yr|created|published|jahr|ann[ée]e|año|datum|fecha)"
     r"(?![a-z])"
 )
+_MONTH_NAME = (
+    r"(?i)\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
+)
+_WHOLE_YEAR = r"\b[0-9]{4}\b"
+_IN_DIGITS = (
+    r"[0-9]{4}[-/](0?[1-9]|1[0-2])($|[-/][0-9]{1,2}($|[T ]))|[0-9]{4}(\.[0-9]{1,2}){2}($| )"
+    r"|([0-9]{1,2}[-/.] ?){2}[0-9]{4}($|[ ,])|(0?[1-9]|1[0-2])[-/][0-9]{4}$|[0-9]{8}T"
+)
 _PLAUSIBLE = r"(1[0-9]|20|21)[0-9]{2}([01][0-9][0-3][0-9])?"
 _OFFSET = r"(?<=[0-9]:[0-9]{2})(?:\.[0-9]+)? ?(?:Z|([+-][0-9]{2}):?([0-9]{2})?)$"
 # The names that e-mail allows. Others, such as IST, stand for more than one zone.
@@ -124,11 +133,11 @@ def _recognised(texts: pd.Series, column: str, order: str | None) -> tuple[Array
     is_dated = texts.str.match(r"[0-9]{4}([-/][0-9]|\.[0-9]{1,2}\.|[0-9]{4}(T|$)|$)")
     values = _moments(texts.where(is_dated), "ISO8601")
     # With a month's name and a whole year, or the year first, no order is in doubt.
-    is_spelled = texts.str.contains(r"(?i)\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)")
-    is_spelled &= texts.str.contains(r"\b[0-9]{4}\b")
+    is_spelled = texts.str.contains(_MONTH_NAME) & texts.str.contains(_WHOLE_YEAR)
     has_clock = texts.str.match(r"[0-9]{4}-(0?[0-9]|1[0-2])-[0-9]{1,2} .*[0-9]:[0-9]")
     rest = (np.isnat(values) & (is_spelled | has_clock)).to_numpy()
-    values[rest] = _moments(texts[rest], "mixed")
+    if rest.any():
+        values[rest] = _moments(texts[rest], "mixed")
     is_month |= texts.str.fullmatch(_NAMED_MONTH)
     return values, np.array(1 + is_month + 2 * is_year, dtype=np.int8)
 
@@ -173,9 +182,8 @@ def _holds_dates(data: TopicData, name: str) -> bool:
     texts = cells.astype("str").str.removesuffix(".0")
     if texts.str.fullmatch("[0-9]+").mean() > 0.5:  # a number is a year only by its heading
         return _is_time_heading(name) and bool(texts.str.fullmatch(_PLAUSIBLE).mean() > 0.9)
-    is_numeric = texts.str.match(_DAY_AND_MONTH).to_numpy()
-    values = _recognised(texts.str[:_LONGEST].mask(is_numeric, ""), name, DAY_FIRST)[0]
-    return bool((is_numeric | ~np.isnat(values)).mean() > 0.5)
+    is_spelled = texts.str.contains(_MONTH_NAME) & texts.str.contains(_WHOLE_YEAR)
+    return bool((texts.str.match(_IN_DIGITS) | (is_spelled & (texts.str.len() <= 45))).mean() > 0.5)
 
 
 def time_column(data: TopicData, wanted: str | None) -> str:

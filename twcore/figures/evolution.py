@@ -56,11 +56,7 @@ def word_ranks(
     ]
     if not ranks:
         raise MissingInputError("No dated document has any of this topic.")
-    points, moments = Counter[int](), Counter[int]()
-    for period, column, rank in ranks:
-        points[column] += TOP + 1 - rank
-        moments[column] += (TOP + 1 - rank) * period
-    kept = sorted((c for c, _ in points.most_common(_WORDS)), key=lambda c: moments[c] / points[c])
+    kept = _leading_words(ranks)
     ys, xs = (
         dict(zip(kept, time_axis.places(len(kept)), strict=True)),
         time_axis.places(len(labels)),
@@ -88,6 +84,15 @@ def word_ranks(
     return Figure(
         _template, (len(labels),), datasets, height, int(np.clip(16 * len(labels), 640, 1100))
     )
+
+
+def _leading_words(ranks: list[tuple[int, int, int]]) -> list[int]:
+    """From (period, column, rank): the columns that rank highest in all, by their mean period."""
+    points, moments = Counter[int](), Counter[int]()
+    for period, column, rank in ranks:
+        points[column] += TOP + 1 - rank
+        moments[column] += (TOP + 1 - rank) * period
+    return sorted((c for c, _ in points.most_common(_WORDS)), key=lambda c: moments[c] / points[c])
 
 
 def _template(count: int) -> alt.LayerChart:

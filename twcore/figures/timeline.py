@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, Unpack
 
 import altair as alt
@@ -217,6 +217,30 @@ def _template(title: str, form: str, stacked: bool, count: int) -> alt.LayerChar
     def up(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", scale=scale, axis=axis, stack=None)
 
+    marks = _marks(up, stacked, count)
+    names = source("names").encode(y=up("value"))
+    key: dict[str, Any] = {
+        "x": alt.expr("width"),
+        "x2": alt.expr("width + 17"),
+        "strokeWidth": 9 if stacked else 2.5,
+    }
+    keys = names.mark_rule(strokeDash=[1, 0] if stacked else DASHED, aria=False, **key)
+    texts = names.mark_text(
+        x=alt.expr("width + 21"), align="left", fontSize=12, color=INK, limit=132
+    )
+    layers = [
+        source("ends").mark_point(opacity=0, aria=False).encode(y=up("value")),
+        *marks[:-1],
+        marks[-1].add_params(*click_selections()),
+        keys.encode(color=own_colour()),
+        texts.encode(text="text:N"),
+        time_axis.tick_labels(y=alt.expr("height + 14")),
+    ]
+    return alt.LayerChart(layer=layers, autosize=FIXED_SIZE, padding=_PADDING)
+
+
+def _marks(up: Callable[[str], alt.Y], stacked: bool, count: int) -> list[Any]:
+    """The last is the one that can be clicked."""
     across = unit_axes()["x"]
     points = source("points").encode(x=across, color=own_colour())
     gaps: dict[str, Any] = {"invalid": "break-paths-filter-domains", "aria": False}
@@ -243,22 +267,4 @@ def _template(title: str, form: str, stacked: bool, count: int) -> alt.LayerChar
             source("ring").mark_circle(size=190, **RING).encode(x=across, y=up("value")),
             dots.encode(**clickable()),
         ]
-    names = source("names").encode(y=up("value"))
-    key: dict[str, Any] = {
-        "x": alt.expr("width"),
-        "x2": alt.expr("width + 17"),
-        "strokeWidth": 9 if stacked else 2.5,
-    }
-    keys = names.mark_rule(strokeDash=[1, 0] if stacked else DASHED, aria=False, **key)
-    texts = names.mark_text(
-        x=alt.expr("width + 21"), align="left", fontSize=12, color=INK, limit=132
-    )
-    layers = [
-        source("ends").mark_point(opacity=0, aria=False).encode(y=up("value")),
-        *marks[:-1],
-        marks[-1].add_params(*click_selections()),
-        keys.encode(color=own_colour()),
-        texts.encode(text="text:N"),
-        time_axis.tick_labels(y=alt.expr("height + 14")),
-    ]
-    return alt.LayerChart(layer=layers, autosize=FIXED_SIZE, padding=_PADDING)
+    return marks
