@@ -18,7 +18,7 @@ from benchmarks import driving, peers, timing, workloads
 from benchmarks.timing import line
 from scripts import browser as driver
 from twcore.analysis import maps
-from twcore.schema import Array
+from twcore.schema import Array, Matrix
 
 _WIZARD_CHART, _NEIGHBOURS = ".js-plotly-plot .main-svg g.trace", 15
 
@@ -81,9 +81,9 @@ def _clicks(browser: Browser, bundle: Path, memory: float, load: float) -> None:
         line("First load", own_load, "MB", load, "topicwizard")
 
 
-def _quality(vectors: Array, layout: Array) -> tuple[float, float]:
+def _quality(vectors: Matrix, layout: Array) -> tuple[float, float]:
     """The share of each point's neighbours that it keeps, and scikit-learn's trustworthiness."""
-    rows = np.random.default_rng(0).choice(len(vectors), 2000, replace=False)
+    rows = np.random.default_rng(0).choice(vectors.shape[0], 2000, replace=False)
     near = (
         NearestNeighbors(n_neighbors=_NEIGHBOURS + 1, metric=metric).fit(x).kneighbors(x[rows])[1]
         for x, metric in [(vectors, "cosine"), (layout, "euclidean")]

@@ -13,6 +13,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import pyarrow as pa
+
 from twcore.annotations import from_json, to_json
 from twcore.errors import TopicloomError, UnreadableFileError
 from twcore.schema import (
@@ -67,6 +69,7 @@ def read(path: Path) -> TopicData:
         data.memo[READY] = reader.decode(manifest.get(READY, {"mapping": {}}))
         if reader.mapped is not None:  # checking the matrices has brought them into memory
             reader.mapped.madvise(mmap.MADV_DONTNEED)
+        pa.default_memory_pool().release_unused()
         return data
 
 
