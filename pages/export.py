@@ -1,13 +1,15 @@
 """What can I take away: a report, tables, and figures for a paper?"""
 
+import contextlib
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from twcore import figures, tables
-from twcore.analysis.groups import group_sizes
+from twcore.analysis.groups import focused_group, group_sizes
 from twcore.analysis.hiding import shown_topics
+from twcore.errors import TopicloomError
 from twcore.export import report, workbooks
 from twcore.figures.grids import PANELS_PER_PAGE
 from twcore.ui import charts, downloads, panels, shell
@@ -17,6 +19,20 @@ view = shell.enter()
 data, place = view.data, view.place
 ranked: dict[str, Any] = {"relevance": place.relevance}
 filtered: dict[str, Any] = {"where": view.where}
+
+test: dict[str, Any] = {"cluster": place.cluster, "date_format": place.date_format}
+if place.by is not None and (place.against or place.cluster or place.adjust):
+    # The test that is set up on the Groups page goes along.
+    with contextlib.suppress(TopicloomError):
+        group = focused_group(data, place.by, place.focus, view.where)
+        against = None if place.against == group else place.against
+        options: dict[str, Any] = test | {
+            "group": group,
+            "against": against,
+            "adjust": place.adjust,
+        }
+        tables.differences(data, by=place.by, **options)
+        test = options
 
 left, right = st.columns(2)
 with left, st.card("A report to send"):
@@ -30,7 +46,13 @@ with left, st.card("A report to send"):
     )
     st.download_button(
         "Download the report",
-        partial(report.report, data, "excerpts" if quotes else "none", place.by if grouped else ""),
+        partial(
+            report.report,
+            data,
+            "excerpts" if quotes else "none",
+            place.by if grouped else "",
+            **test,
+        ),
         panels.file_name(data, ".html"),
         type="primary",
         on_click="ignore",
@@ -49,7 +71,7 @@ with right, st.card("Tables"):
     downloads.table_buttons(view, name, choices[name])
     st.download_button(
         "All tables in one workbook",
-        partial(workbooks.workbook, data, place.by, view.where),
+        partial(workbooks.workbook, data, place.by, view.where, **test),
         panels.file_name(data, "-tables.xlsx"),
         on_click="ignore",
     )
@@ -72,5 +94,5 @@ with st.card("Figures for a paper", height="content"), panels.explained():
         by = place.by if "group" in name else None
         count = len(shown_topics(data) if by is None else group_sizes(data, by, view.where))
         grid = grids[name](data, page=panels.page_number(count, PANELS_PER_PAGE, "panels", name))
-        downloads.figure_buttons(view, name, grid)
+    downloads.figure_buttons(view, name, grid)
     charts.draw(grid, "grid", name)

@@ -24,12 +24,7 @@ if by is None:
         "The corpus has no metadata to group by. Open the model with a table that has, beside "
         "the texts, columns such as author or year."
     )
-sizes = groups.group_sizes(data, by, view.where)
-if not sizes:
-    raise MissingInputError(
-        "No document in these groups has a topic. Choose others in the sidebar."
-    )
-group = view.place.focus if view.place.focus in sizes else max(sizes, key=sizes.__getitem__)
+group = groups.focused_group(data, by, view.place.focus, view.where)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     kind = session.views("group-view", VIEWS)
@@ -41,7 +36,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         format_func=lambda name: f"{first} × {name}" if name else f"{first} alone",
         width=260,
         **choice(
-            "cross",
+            f"cross-{first}",  # its labels name that column, so it is another widget for each
             list(dict.fromkeys(["", *others, second])),
             second,
             lambda name: choose(**regrouped(first + selection.CROSS + name if name else first)),

@@ -5,7 +5,6 @@ import streamlit as st
 from twcore import figures
 from twcore.analysis import hierarchy
 from twcore.analysis.notes import tree_note
-from twcore.annotations import with_merge
 from twcore.annotations.subjects import merge_obstacle
 from twcore.figures.figure import target
 from twcore.figures.hierarchy import MOST_LEAVES
@@ -33,7 +32,7 @@ with left, st.container(horizontal=True, vertical_alignment="center"):
     if len(path) > 1 and len(topics) > 1:
 
         def merge() -> None:
-            annotating.edit(data, with_merge, topics)
+            annotating.merge(data, topics)
             choose(branch=(), themes=None)
 
         obstacle = merge_obstacle(data, tuple(topics))

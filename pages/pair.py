@@ -6,7 +6,6 @@ import streamlit as st
 from twcore import figures
 from twcore.analysis import affinity, pairs
 from twcore.analysis.notes import pair_note, shared_documents_note
-from twcore.annotations import with_merge
 from twcore.annotations.subjects import merge_obstacle
 from twcore.figures.bars import amount
 from twcore.ui import annotating, charts, panels, shell
@@ -26,7 +25,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Merge them",
         help=obstacle or "It can be undone under Judge › Annotations.",
         disabled=obstacle is not None,
-        on_click=lambda: annotating.edit(data, with_merge, [topic, other]),
+        on_click=lambda: annotating.merge(data, [topic, other]),
     )
 
 left, right = st.columns([9, 11])

@@ -92,6 +92,8 @@ with left, st.card(f"Words of {label}", height="content"), panels.explained():
     )
 
 if found.codes is not None:
-    among, title = time_controls.chosen_documents(view, division, kind == "groups")
-    with right, st.card(f"Its documents of {plain(title)}", height="content"), panels.explained():
+    with right, st.card("Its documents", height="content"), panels.explained():
+        among, title = time_controls.chosen_documents(view, division, kind == "groups")
+        if kind == "groups" and place.focus is not None:
+            st.caption(plain(title))
         panels.documents_among(view, among, "period-documents", (title, view.where), pole)

@@ -43,6 +43,8 @@ with left, st.card("Topic map") as card:
         f"are nudged apart where they would overlap. {area} Click a topic to choose it."
     )
     ways = [Chip("‹ All topics", "", target(topic=""))] * (topic is not None)
+    if topic is not None and topic == data.outlier_id:
+        ways.append(Chip("About the outliers ›", "", target(page="diagnostics")))
     if term is not None:
         ways.append(Chip(term, "", target(term=""), "✕"))
         ways.append(Chip("See it in use ›", "", target(page="words", word=term)))

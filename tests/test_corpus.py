@@ -134,6 +134,14 @@ def test_a_folder_or_a_zip_of_documents(tmp_path):
         assert corpus.metadata["folder"].tolist()[:2] == ["2020", "2020"]
 
 
+def test_dates_that_excel_cannot_hold_are_not_lost_in_silence(tmp_path):
+    TABLE.assign(day=pd.to_datetime(["1790-01-08", "1990-01-31", None])).to_excel(
+        tmp_path / "a.xlsx"
+    )
+    with pytest.raises(TopicloomError, match="'day' of a.xlsx has dates before 1900"):
+        read_corpus(tmp_path / "a.xlsx")
+
+
 def test_documents_that_cannot_be_read_are_all_named(tmp_path):
     (tmp_path / "fine.txt").write_text("A text.")
     (tmp_path / "old.doc").write_bytes(b"\xd0\xcf")

@@ -1,11 +1,13 @@
 """A report and a site hold only what was chosen."""
 
 import base64
+import io
 import re
 import zipfile
 
 import nbclient
 import nbformat
+import pandas as pd
 import pytest
 
 import twcore
@@ -15,6 +17,7 @@ from tests.pages import CHARTS, tour
 from twcore import cli
 from twcore.export.publishing import public
 from twcore.export.report import report
+from twcore.export.workbooks import workbook
 from twcore.storage import bundle
 
 
@@ -34,6 +37,15 @@ def readable(html):
     pictures = re.findall('base64,([^"]+)', html)
     plain = re.sub('base64,[^"]+|sha256-[^"]+', "", html)
     return plain + "".join(base64.b64decode(picture).decode() for picture in pictures)
+
+
+def test_a_test_keeps_its_design_in_the_report_and_the_workbook(example):
+    test = {"group": "Democratic", "cluster": "speech", "adjust": ["date (decade)"]}
+    assert "Democratic − the rest" in readable(report(example, "none", "party", **test))
+    few = twcore.Filter("party", ["Democratic-Republican", "Whig"])
+    book = workbook(example, "party", few, group="Whig", cluster="speech")
+    sheet = pd.read_excel(io.BytesIO(book), "differences", engine="calamine")
+    assert sheet["design"][0].startswith("party: Whig less the rest; clustered by speech; only")
 
 
 def test_neither_files_nor_dropped_words_are_named_without_texts(sample, tmp_path):

@@ -24,7 +24,7 @@ from twcore.analysis.intervals import group_table
 from twcore.analysis.ledger import ledger
 from twcore.analysis.matching import comparison_table
 from twcore.analysis.merging import after_merges, with_merges
-from twcore.analysis.names import topic_labels, topic_names
+from twcore.analysis.names import short_names, topic_labels
 from twcore.analysis.outliers import nearest_topics
 from twcore.analysis.periods import Timing, division
 from twcore.analysis.saliency import saliency_table
@@ -139,7 +139,8 @@ def differences(
     """Each topic's mean in a group, less that in another or in all others."""
     design = Design.of(where, cluster, adjust, date_format)
     found = effects.difference(data, by, str(group), _label(against), design)
-    return effects.effect_table(data, found, "difference")
+    sides = f"{by}: {group} less {'the rest' if against is None else against}"
+    return effects.effect_table(data, found, "difference").assign(design=f"{sides}; {design}")
 
 
 @after_merges
@@ -155,7 +156,8 @@ def trends(
     """Each topic's straight-line change per year or, ``along`` a column of numbers, per unit."""
     design = Design.of(where, cluster, adjust, date_format)
     found = effects.trend(data, time_column(data, along), design)
-    return effects.effect_table(data, found, "slope")
+    about = f"along {time_column(data, along)}; {design}"
+    return effects.effect_table(data, found, "slope").assign(design=about)
 
 
 @after_merges
@@ -242,7 +244,7 @@ def shares_by_name(data: TopicData, *, where: Filter | None = None) -> pd.DataFr
         documents(data, where=where).drop(columns=["x", "y"], errors="ignore"),
         shown_topics(data),
     )
-    names, labels = topic_names(data), topic_labels(data)
+    names, labels = short_names(data), topic_labels(data)
     taken = Counter([*names, *table, "topic name"])
     headings = [names[row] if taken[names[row]] == 1 else labels[row] for row in rows]
     values = document_topics(data, where=where).drop(columns="id").set_axis(headings, axis=1)

@@ -113,7 +113,11 @@ def _periods(model: Any, ids: Array) -> dict[str, Any]:
     sizes = np.asarray(model.get_count_by_topics())
     slices = np.array([[_period_words(model, t, k, sizes[t, k]) for k in topics] for t in periods])
     weights = np.einsum("tk,tkv->kv", sizes + 1e-9, slices)
-    return {"topic_term": weights, "time_slices": TimeSlices(slices)}
+    places = np.array([document.timepoint for document in model.docs], dtype=np.int64)
+    return {
+        "topic_term": weights,
+        "time_slices": TimeSlices(slices, sizes.astype(float), None, places),
+    }
 
 
 def _period_words(model: Any, period: int, topic: int, size: int) -> Array:

@@ -87,7 +87,11 @@ def suggestion(table: pd.DataFrame) -> tuple[int, str]:
         ["sound", "npmi"], ascending=False, kind="stable"
     )
     chosen = ranked.iloc[0]
-    among = "Of the rest, " if reasons else "No measure rules a model out, and "
+    among = (
+        "Of the rest, "
+        if reasons
+        else "The measures do not decide, so choose by how much detail you need. "
+    )
     tie = ", and the best coherence of those" * bool((ranked["sound"] == chosen["sound"]).sum() > 1)
     reasons.append(
         f"{among}{chosen['model']} has the most topics without a flag ({chosen['sound']}){tie}."

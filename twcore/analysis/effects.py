@@ -33,6 +33,13 @@ class Design:
     adjust: tuple[str, ...] = ()
     date_format: str | None = None
 
+    def __str__(self) -> str:
+        """For a table or a figure, which must still say what it shows once it has left the app."""
+        parts = [f"clustered by {self.cluster}" if self.cluster else "independent documents"]
+        parts += [f"adjusted for {', '.join(self.adjust)}"] if self.adjust else []
+        parts += [f"only {', '.join(self.where.groups)}"] if self.where else []
+        return "; ".join(parts)
+
     @classmethod
     def of(
         cls,

@@ -13,6 +13,7 @@ from twcore.analysis.hiding import unless_hidden
 from twcore.analysis.selection import grouping
 from twcore.analysis.terms import vocabulary
 from twcore.analysis.words import counts_in, term_counts
+from twcore.errors import MissingInputError
 from twcore.schema import Array, Filter, TopicData, invariant
 
 
@@ -53,6 +54,15 @@ def group_sizes(data: TopicData, column: str, where: Filter | None) -> dict[str,
     """The groups that have documents with a topic, and how many."""
     found, labels = group_topics(data, column, where), grouping(data, column).labels
     return {labels[code]: int(found.sizes[code]) for code in found.present}
+
+
+def focused_group(data: TopicData, column: str, wanted: str | None, where: Filter | None) -> str:
+    """The wanted group if it has documents, else the largest."""
+    if not (sizes := group_sizes(data, column, where)):
+        raise MissingInputError(
+            "No document in these groups has a topic. Choose others in the sidebar."
+        )
+    return wanted if wanted in sizes else max(sizes, key=sizes.__getitem__)
 
 
 def distinctive_words(

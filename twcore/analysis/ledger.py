@@ -67,7 +67,7 @@ def methods_paragraph(data: TopicData, names_words: bool = True) -> str:
         )
     if junk := [k for k, shown in zip(topic_keys(data), is_shown(data), strict=True) if not shown]:
         sentences.append(f"We marked topic{'s' * (len(junk) > 1)} {_listed(junk)} as junk.")
-        sentences.append(denominator_note(data))
+        sentences += denominator_note(data).split(". ", 1)[1:]
     if (left := len(kept_topics(data))) != fitted:
         sentences.append(f"That leaves {left:,} topic{'s' * (left != 1)}.")
     if hidden := sorted(data.annotations.hidden.words):

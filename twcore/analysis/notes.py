@@ -36,7 +36,7 @@ def ranking_note(data: TopicData) -> str:
         return "documents at this pole, ranked by how far this score outweighs each one's others"
     if not data.clustering:
         least = f"{LEAST_SHARE:.0%}"
-        return f"documents are mainly or at least {least} this topic, with length evened out"
+        return f"documents have it as their topic, or as {least} or more; the best examples first"
     signs = (data.embeddings, data.counts, data.assignment_strengths)
     is_ranked = any(sign is not None for sign in signs)
     return "documents, the most typical first" if is_ranked else "documents, in corpus order"

@@ -112,4 +112,6 @@ def size_summary(data: TopicData, row: int, where: Filter | None) -> str:
     whole = "corpus" if where is None else "filtered corpus"
     whole = f"the importance in the {whole}" if data.signed_documents else f"the {whole}"
     share, documents = shares.topic_shares(data, where)[row], document_totals(data, where)[row]
+    if data.topic_ids[row] == data.outlier_id:
+        return f"**{documents:,}** documents are in no topic: **{share:.1%}** of {whole}, by length"
     return f"**{share:.1%}** of {whole} · the topic of **{documents:,}** documents"

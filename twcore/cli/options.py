@@ -51,6 +51,9 @@ OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
+TEST = ("group", "against", "cluster", "adjust", "date_format")  # of a report or a workbook
+
+
 def add(command: Any, names: Iterable[str], all_optional: bool = False) -> None:
     for name in names:
         form = OPTIONS[name] | ({"required": False} if all_optional else {})

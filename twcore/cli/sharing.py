@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import twcore
+from twcore.cli import options as flags
 from twcore.cli.messages import say
 
 
@@ -16,6 +17,7 @@ def add_commands(commands: Any) -> None:
     report.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.html")
     report.add_argument("--texts", choices=["none", "excerpts"], default="excerpts")
     report.add_argument("--by", metavar="COLUMN", help="the groups to show, or '' for none")
+    flags.add(report.add_argument_group("a difference to show"), flags.TEST, all_optional=True)
     report.set_defaults(run=_report)
 
     deploy = commands.add_parser("deploy", help="write a folder for Community Cloud or Docker")
@@ -37,7 +39,9 @@ def add_commands(commands: Any) -> None:
 
 def _report(options: argparse.Namespace) -> None:
     data = twcore.load(options.bundle)
-    twcore.export.save_report(data, options.output, texts=options.texts, by=options.by)
+    twcore.export.save_report(
+        data, options.output, texts=options.texts, by=options.by, **flags.given(options, flags.TEST)
+    )
     say(f"Wrote {options.output}. Its last lines say what it holds of the corpus.")
 
 

@@ -49,7 +49,7 @@ def add_commands(commands: Any) -> None:
         _add_table_options(names.add_parser(name, help=f"the {name} table"), own_options)
     everything = names.add_parser(_WORKBOOK, help="one Excel workbook with a sheet for each table")
     _add_table_options(everything, ())
-    flags.add(everything, ["by", "where"], all_optional=True)
+    flags.add(everything, ["by", "where", *flags.TEST], all_optional=True)
     table.set_defaults(run=_table)
 
 
@@ -74,7 +74,7 @@ def _table(options: argparse.Namespace) -> None:
     if options.name == _WORKBOOK:
         if options.output is None:
             raise TopicloomError("All tables go into one workbook; name it with -o FILE.xlsx.")
-        chosen = flags.given(options, ["by", "where"])
+        chosen = flags.given(options, ["by", "where", *flags.TEST])
         twcore.export.save_workbook(twcore.load(options.bundle), options.output, **chosen)
         return
     chosen = flags.given(options, _TABLE_OPTIONS[options.name])

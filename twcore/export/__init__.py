@@ -39,25 +39,25 @@ def save_table(table: pd.DataFrame, path: File) -> None:
 
 
 def save_workbook(
-    data: TopicData, path: File, *, by: str | None = None, where: Filter | None = None
+    data: TopicData, path: File, *, by: str | None = None, where: Filter | None = None, **test: Any
 ) -> None:
     """Write one Excel file with a sheet for each table."""
     from twcore.export.workbooks import workbook
 
     if Path(path).suffix.lower() != ".xlsx":
         raise TopicloomError(f"A workbook's name ends in .xlsx, which {Path(path).name} does not.")
-    _write(path, workbook(data, by, where))
+    _write(path, workbook(data, by, where, **test))
 
 
 def save_report(
-    data: TopicData, path: File, *, texts: str = "excerpts", by: str | None = None
+    data: TopicData, path: File, *, texts: str = "excerpts", by: str | None = None, **test: Any
 ) -> None:
     """Write one HTML file. ``texts`` is "excerpts" or "none"; ``by=""`` leaves out the groups."""
     from twcore.export.report import report
 
     if Path(path).suffix.lower() not in (".html", ".htm"):  # or a slip could replace the bundle
         raise TopicloomError(f"A report's name ends in .html, which {Path(path).name} does not.")
-    _write(path, report(data, texts, by).encode())
+    _write(path, report(data, texts, by, **test).encode())
 
 
 def deploy(

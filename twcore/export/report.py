@@ -41,13 +41,14 @@ _ASSETS = Path(__file__).with_name("assets")
 _TERMS, _STEPS, _MOST_GROUPS_BY_DEFAULT = 20, 20, 20
 
 
-def report(model: TopicData, texts: str, by: str | None) -> str:
+def report(model: TopicData, texts: str, by: str | None, **test: Any) -> str:
+    """``test`` has further options of ``figures.group_differences``."""
     if texts not in ("none", "excerpts"):
         raise TopicloomError(f"A report's texts are none or excerpts, not {texts!r}.")
     is_quoting = texts == "excerpts" and model.texts is not None
     data = with_merges(model if is_quoting else without_dropped_words(without_ids(model)))
     by = usual_column(data, is_quoting) if by is None else by or None
-    charts, time = _charts(data, by)
+    charts, time = _charts(data, by, test)
     drawn = images.rendered([chart.styled(Style()) for chart in charts.values()], ".svg")
     pictures = {
         name: base64.b64encode(svg).decode() for name, svg in zip(charts, drawn, strict=True)
@@ -73,6 +74,8 @@ def report(model: TopicData, texts: str, by: str | None) -> str:
         by=by if "groups" in charts else None,
         groups=min(len(group_sizes(data, by, None)), GROUPS_PER_PAGE) if by else 0,
         time=time,
+        cluster=test.get("cluster"),
+        labels=dict(zip(data.topic_ids.tolist(), topic_labels(data), strict=True)),
         panels=PANELS_PER_PAGE,
         is_quoting=is_quoting,
         excerpts=excerpts,
@@ -92,16 +95,19 @@ def usual_column(data: TopicData, is_quoting: bool) -> str | None:
     return column if 2 <= groups <= min(_MOST_GROUPS_BY_DEFAULT, documents / 5) else None
 
 
-def _charts(data: TopicData, by: str | None) -> tuple[dict[str, Figure], str]:
+def _charts(data: TopicData, by: str | None, test: dict[str, Any]) -> tuple[dict[str, Figure], str]:
     """The map comes first. Also what the timeline's periods are, or why there is none."""
     charts, time = {"map": figures.topic_map.parts(data)}, ""
     with contextlib.suppress(MissingInputError):
         charts["quality"] = figures.topic_quality.parts(data)
     if by and group_sizes(data, by, None):
         charts["groups"] = figures.group_heat_map.parts(data, by)
+        if test.get("group"):
+            charts["differences"] = figures.group_differences.parts(data, by, **test)
     with contextlib.suppress(MissingInputError):
-        charts["timeline"] = figures.timeline_grid.parts(data)
-        time = periods.division(data).name
+        form, cluster = test.get("date_format"), test.get("cluster")
+        charts["timeline"] = figures.timeline_grid.parts(data, cluster=cluster, date_format=form)
+        time = periods.division(data, date_format=form).name
     return charts, time
 
 

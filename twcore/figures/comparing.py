@@ -31,7 +31,6 @@ from twcore.figures.figure import (
     target,
     unit_axes,
 )
-from twcore.figures.packing import brief
 from twcore.schema import TopicData
 
 MOST_TOPICS = 50
@@ -116,7 +115,7 @@ def model_quality(data: TopicData, others: Sequence[TopicData]) -> Figure:
         cells.append(pd.DataFrame({"x": x, "x2": x2, "y": ys, "text": texts, "title": title}))
         cells[-1][["label", "value"]] = table[["model", name]]
         cells[-1]["colour"] = np.where(table["suggested"], CATEGORIES[0], GREY)
-    names = pd.DataFrame({"y": ys, "text": [brief(name, 200) for name in table["model"]]})
+    names = pd.DataFrame({"y": ys, "text": table["model"] + table["topics"].map(" ({})".format)})
     datasets = {"cells": pd.concat(cells), "names": names}
     return Figure(_quality_template, (), datasets, 26 * len(table) + 26, 900)
 

@@ -15,6 +15,7 @@ from twcore.analysis.arrays import normalised
 from twcore.analysis.hiding import kept_topics
 from twcore.analysis.merging import with_merges
 from twcore.analysis.names import topic_labels
+from twcore.analysis.shares import real_topics
 from twcore.analysis.terms import top_words
 from twcore.errors import MissingInputError
 from twcore.figures.colours import topic_colours
@@ -36,13 +37,15 @@ from twcore.figures.packing import brief
 from twcore.schema import Array, TopicData
 
 MOST_TOPICS, LEAST_PART = 100, 0.15
-_LINE, _NAMES = 16, 175
+_LINE, _NAMES = 16, 150
 
 
 @figure
 def topic_flows(data: TopicData, others: Sequence[TopicData]) -> Figure:
     """A column for each number of topics, and a band wherever two topics have much in common."""
-    sizes = {len(kept_topics(model)): model for model in [*map(with_merges, others[::-1]), data]}
+    sizes = {
+        len(real_topics(model.original)): model for model in [*map(with_merges, others[::-1]), data]
+    }
     models = [sizes[size] for size in sorted(sizes) if size <= MOST_TOPICS]
     if len(models) < 2:
         raise MissingInputError(
@@ -51,7 +54,7 @@ def topic_flows(data: TopicData, others: Sequence[TopicData]) -> Figure:
     first, leaves = kept_topics(models[0]), hierarchy.tree(models[0]).leaves
     ys = (np.argsort(np.searchsorted(first, leaves)) + 0.5) / len(first)
     colours, xs = topic_colours(models[0])[first], np.linspace(0, 1, len(models))
-    height = _LINE * len(kept_topics(models[-1])) + 20
+    height = _LINE * max(len(kept_topics(model)) for model in models) + 20
     nodes, bands = [_nodes(models[0], 0, ys, colours, data)], []
     for (one, two), (left, right) in zip(pairwise(models), pairwise(xs), strict=True):
         flow = matching.flows(one, two)
@@ -70,7 +73,7 @@ def topic_flows(data: TopicData, others: Sequence[TopicData]) -> Figure:
         "bands": pd.DataFrame(bands, columns=["x", "y", "width", "colour", "band"]),
         "headings": pd.DataFrame({"x": xs, "text": headings}),
     }
-    return Figure(_template, (), datasets, max(height, 300) + 24, 900)
+    return Figure(_template, (len(models),), datasets, max(height, 300) + 24, 900)
 
 
 def _nodes(model: TopicData, x: float, ys: Array, colours: Array, own: TopicData) -> pd.DataFrame:
@@ -87,7 +90,7 @@ def _nodes(model: TopicData, x: float, ys: Array, colours: Array, own: TopicData
     return pd.DataFrame(table)
 
 
-def _template() -> alt.LayerChart:
+def _template(columns: int) -> alt.LayerChart:
     at = unit_axes(down=True)
     bands = source("bands").mark_line(interpolate="basis", opacity=0.35, aria=False)
     bands = bands.encode(
@@ -102,6 +105,7 @@ def _template() -> alt.LayerChart:
         "align": alt.expr("datum.x ? 'left' : 'right'"),
         "dx": alt.expr("datum.x ? 9 : -9"),
         "fontSize": 12,
+        "limit": alt.expr(f"datum.x % 1 ? width / {columns - 1} - 18 : {_NAMES - 10}"),
     }
     halos = nodes.mark_text(stroke=PAPER, strokeWidth=4, opacity=0.85, **side)
     names = nodes.mark_text(color=INK, **side)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -37,7 +38,7 @@ from twcore.figures.groups import GROUPS_PER_PAGE, MOST_BARS, measure
 from twcore.figures.packing import brief, shortened
 from twcore.schema import Filter, TopicData
 
-MOST_TOPICS, LEVEL = 50, 0.05
+MOST_TOPICS, LEVEL, _NOTE_WIDTH = 50, 0.05, 44
 # The unit of time for a trend, in years, when the dates span at least three of it.
 _TIME_UNITS = {"decade": 10, "year": 1, "month": 1 / 12, "day": 1 / 365.2425}
 
@@ -56,11 +57,10 @@ def group_differences(
     where: Filter | None = None,
 ) -> Figure:
     """Each topic's mean in a group less that in another, or in all others, largest first."""
-    found = effects.difference(
-        data, by, str(group), against, Design.of(where, cluster, adjust, date_format)
-    )
+    design = Design.of(where, cluster, adjust, date_format)
+    found = effects.difference(data, by, str(group), against, design)
     sides = f"{shortened(str(group), 24)} − {shortened(against or 'the rest', 24)}"
-    return _effects(data, found, 1, top, f"{sides}, in {_unit(data)}")
+    return _effects(data, found, 1, top, f"{sides}, in {_unit(data)}", design)
 
 
 @figure
@@ -76,14 +76,15 @@ def topic_trends(
 ) -> Figure:
     """The topics that rise and fall most over time, or along a column of numbers."""
     column = time_column(data, along)
-    found = effects.trend(data, column, Design.of(where, cluster, adjust, date_format))
+    design = Design.of(where, cluster, adjust, date_format)
+    found = effects.trend(data, column, design)
     per, scale = f"unit of {shortened(column, 24)}", 1.0
     if effects.is_dated(data, column):
         moments = years(data, column, date_format)
         span = np.nanmax(moments) - np.nanmin(moments)
         per = next((name for name, size in _TIME_UNITS.items() if span >= 3 * size), "day")
         scale = _TIME_UNITS[per]
-    return _effects(data, found, scale, top, f"Change per {per}, in {_unit(data)}")
+    return _effects(data, found, scale, top, f"Change per {per}, in {_unit(data)}", design)
 
 
 def _unit(data: TopicData) -> str:
@@ -94,7 +95,9 @@ def _p(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.{2 + int(value < 0.1)}f}"
 
 
-def _effects(data: TopicData, found: Effects, scale: float, top: int, title: str) -> Figure:
+def _effects(
+    data: TopicData, found: Effects, scale: float, top: int, title: str, design: Design
+) -> Figure:
     table = effects.effect_table(data, found, "value").assign(row=shown_topics(data))
     table[["value", "low", "high"]] *= scale * (1 if data.signed_documents else 100)
     table = table.sort_values("value", ascending=False, kind="stable")
@@ -109,7 +112,8 @@ def _effects(data: TopicData, found: Effects, scale: float, top: int, title: str
         detail=[f"{v:+.3g} ({a:+.3g} to {b:+.3g}); corrected {_p(p)}" for v, a, b, p in numbers],
         target=[target(topic=topic) for topic in table["topic"]],
     )
-    return _forest(marks, title, "~f", 0)
+    notes = textwrap.wrap(f"95% intervals; p by Holm; {design}", _NOTE_WIDTH, max_lines=3)
+    return _forest(marks, "\n".join([title, *notes]), "~f", 0)
 
 
 @figure
@@ -169,11 +173,11 @@ def _forest(marks: pd.DataFrame, title: str, form: str, reference: float) -> Fig
     texts = [brief(label, 30) for label in marks["label"]]
     rows = marks.assign(position=np.arange(len(marks)), text=pd.array(texts, dtype="str"))
     datasets = {"rows": rows, "reference": pd.DataFrame({"value": [reference]})}
-    return Figure(_template, (title, form), datasets, 21 * len(rows) + 66)
+    return Figure(_template, (title, form), datasets, 21 * len(rows) + 66 + 14 * title.count("\n"))
 
 
 def _template(title: str, form: str) -> alt.LayerChart:
-    axis = alt.Axis(title=title, format=form, tickCount=5, grid=True, titlePadding=6)
+    axis = alt.Axis(title=title.split("\n"), format=form, tickCount=5, grid=True, titlePadding=6)
     across = alt.X("value:Q", axis=axis)
     rows = source("rows").encode(y=alt.Y("position:O", axis=None), **clickable())
     reference = source("reference").mark_rule(color=GREY, aria=False).encode(x=across)

@@ -92,7 +92,16 @@ def _spreadsheet(content: bytes, name: str) -> pd.DataFrame:
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda sheet: sheet.height)
-    return _under_header([[as_text(cell) for cell in row] for row in sheet.to_python()], name)
+    rows = sheet.to_python()
+    for column in zip(*rows, strict=False):
+        # Some programs write such a date as a negative number, which is read as a time of day.
+        if datetime.time() in column and any(isinstance(cell, datetime.date) for cell in column):
+            heading = next((cell for cell in column if isinstance(cell, str) and cell), "")
+            raise UnreadableFileError(
+                f"The column {heading[:40]!r} of {name} has dates before 1900, which a spreadsheet "
+                "cannot hold as dates. Store that column as text, or save the table as CSV."
+            )
+    return _under_header([[as_text(cell) for cell in row] for row in rows], name)
 
 
 def _parquet(content: bytes, _name: str) -> pd.DataFrame:

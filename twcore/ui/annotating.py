@@ -9,6 +9,8 @@ import streamlit as st
 
 from twcore.analysis import ledger
 from twcore.analysis.documents import document_row
+from twcore.analysis.merging import with_merges
+from twcore.analysis.names import topic_labels
 from twcore.annotations import (
     from_json,
     merged,
@@ -48,6 +50,17 @@ def edit(
         st.toast(plain(error), duration="long")
 
 
+def merge(data: TopicData, topics: list[int]) -> None:
+    before = annotated(data).annotations
+    edit(data, with_merge, topics)
+    if (now := with_merges(annotated(data))).annotations != before:
+        label = plain(topic_labels(now)[now.row_of(topics[0])])
+        st.toast(
+            f"Merged as **{label}**. Rename it, or undo this under Judge › Annotations.",
+            duration="long",
+        )
+
+
 def act(data: TopicData, click: Link) -> None:
     """Make the change that a click asks for. An address never gets here, so no link can."""
     if "star" in click:
@@ -56,7 +69,7 @@ def act(data: TopicData, click: Link) -> None:
     if "junk" in click:
         edit(data, with_junk, map(int, click["junk"]))
     if "merge" in click:
-        edit(data, with_merge, map(int, click["merge"]))
+        merge(data, list(map(int, click["merge"])))
     if "undo" in click:
         edit(data, ledger.undone, click["undo"][0], click["key"])
 

@@ -80,7 +80,7 @@ def outlying(view: View) -> None:
     data, where = view.data, view.where
     is_outlier, counted = outliers.is_outlier(data, where), shares.included(data, where).sum()
     part = amount(is_outlier.sum() / max(counted, 1), False)
-    st.markdown(f"**{is_outlier.sum():,}** documents ({part}) are in no topic.")
+    st.markdown(f"**{is_outlier.sum():,}** documents, {part} of all documents, are in no topic.")
     if not is_outlier.any():
         return
     if data.counts is not None:

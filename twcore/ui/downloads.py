@@ -33,11 +33,12 @@ _LOOKS = {
 }
 
 
+@st.dialog("Download from this page", width="medium")
 def from_this_page(view: View) -> None:
     if not (found := offers.on_this_page()):
         st.caption("This page has no chart or table.")
         return
-    title = st.selectbox("What", list(found), width=360, label_visibility="collapsed")
+    title = st.selectbox("What", list(found), label_visibility="collapsed")
     offer = found[title]
     if isinstance(offer, Figure):
         figure_buttons(view, title, offer, "sidebar")
@@ -52,7 +53,8 @@ def _button(view: View, label: str, name: str, suffix: str, make: Callable[[], b
 
 
 def figure_buttons(view: View, name: str, figure: Figure, key: str = "page") -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
         look = st.selectbox(
             "Look", list(_LOOKS), key=f"look-{key}", width=190, persist_state="session"
         )
@@ -70,7 +72,7 @@ def figure_buttons(view: View, name: str, figure: Figure, key: str = "page") -> 
     def drawn(suffix: str) -> bytes:
         return images.rendered([figure.styled(style)], suffix)[0]
 
-    with st.container(horizontal=True):
+    with row:
         for suffix in images.SUFFIXES:
             _button(view, suffix[1:].upper(), name, suffix, partial(drawn, suffix))
         _button(view, "Its data", name, ".csv", lambda: table_bytes(figure.table(), ".csv"))

@@ -68,8 +68,8 @@ def run() -> None:
     st.session_state["shell"] = True
     with explained():
         current.run()
-    with st.sidebar:
-        sidebar.popover(view, "Download from this page", "download", downloads.from_this_page)
+    if st.sidebar.button("Download from this page", icon=":material/download:", width="stretch"):
+        downloads.from_this_page(view)
     session.write_link(view)
     _prepare_ahead(view)
 

@@ -27,11 +27,11 @@ def draw(view: View) -> None:
             _filter(view)
         if note := denominator_note(view.data, view.where):
             st.caption(note)
-        popover(view, "About this model", "info", _about)
-        popover(view, "Save and restore", "save", _saving)
+        _popover(view, "About this model", "info", _about)
+        _popover(view, "Save and restore", "save", _saving)
 
 
-def popover(view: View, label: str, icon: str, fill: Callable[[View], None]) -> None:
+def _popover(view: View, label: str, icon: str, fill: Callable[[View], None]) -> None:
     """A closed one is left empty: every element costs the browser time on each click."""
     opener = st.popover(
         label, icon=f":material/{icon}:", width="stretch", key=icon, on_change="rerun"
@@ -79,7 +79,7 @@ def _topic(view: View) -> None:
         help="Press Enter to rename the topic everywhere. An empty name restores the default.",
         on_change=lambda: annotating.edit(data, with_names, {view.topic: st.session_state[key]}),
     )
-    popover(view, "Note, merge, junk", "edit_note", tidying.draw)
+    _popover(view, "Note, merge, junk", "edit_note", tidying.draw)
 
 
 def _filter(view: View) -> None:

@@ -9,8 +9,9 @@ from twcore.analysis.hiding import is_shown
 from twcore.analysis.names import topic_keys, topic_labels, topic_notes
 from twcore.analysis.terms import term_table
 from twcore.analysis.topics import nearest_topics
-from twcore.annotations import MAX_NOTE_LENGTH, with_hidden_words, with_junk, with_merge, with_notes
+from twcore.annotations import MAX_NOTE_LENGTH, with_hidden_words, with_junk, with_notes
 from twcore.annotations.subjects import merge_obstacle
+from twcore.ui import annotating
 from twcore.ui.annotating import edit
 from twcore.ui.session import View
 
@@ -51,7 +52,7 @@ def _merging(view: View) -> None:
 
     def merge() -> None:
         if (label := st.session_state[key]) in ids:
-            edit(data, with_merge, [view.topic, ids[label]])
+            annotating.merge(data, [view.topic, ids[label]])
         st.session_state[key] = None
 
     hint = "Another topic; the nearest come first"

@@ -92,6 +92,7 @@ def _topics(view: View) -> list[int]:
         width=340,
         persist_state="session",
     )
+    chosen = [topic for topic in chosen if topic in names]  # one may be junk or merged by now
     return [*(chosen or leading_topics(data, top, view.where)), view.topic]
 
 
@@ -137,12 +138,17 @@ def division(view: View) -> Division:
 
 
 def chosen_documents(view: View, chosen: Division, by_group: bool) -> tuple[Array, str]:
-    """(D,) those of the chosen period, or else of the current topic's highest; and their title."""
+    """(D,) those of the chosen period, or else of the current topic's highest; and their title.
+
+    It draws the box that chooses a period without a pointer.
+    """
     data, place = view.data, view.place
     labels, when = periods.periods(data, chosen).labels, place.when
     if when is None or when not in labels:
         means = timeline.course(data, chosen, view.where).means[:, view.row]
         when = labels[int(np.nan_to_num(means, nan=-np.inf).argmax())]
+    widget = choice("when", list(labels), when, lambda label: choose(when=label))
+    st.selectbox("Period of the documents", label_visibility="collapsed", **widget)
     if by_group and place.by is not None and place.focus is not None:
         where = Filter(chosen.key, (when,), Filter(place.by, (place.focus,)))
         return selected(data, where), f"{when}, {place.focus}"
