@@ -182,7 +182,7 @@ def test_a_shelf_is_private_bounded_and_swept(home):
     assert mine.bundle(keys[0]).resolve().is_relative_to(home / "visitors")
     other.remove(keys[0])
     assert (set(mine.titles()), other.titles()) == (set(keys), {})
-    with pytest.raises(TopicloomError, match="Remove one"):
+    with pytest.raises(TopicloomError, match="Remove some"):
         mine.add("more", b"")
     other.add("fresh", b"")
     os.utime(mine.folder, (time.time() - (shelf.IDLE_HOURS + 1) * 3600,) * 2)
