@@ -17,7 +17,7 @@ HERE = Path(__file__).parent
 FLOOR = driver.streamlit_command(
     HERE / "empty_app.py", ["--runner.postScriptGC=false", "--browser.gatherUsageStats=false"]
 )
-OUR_CHART, _CLICKS = "g.role-mark > path", 11
+OUR_CHART, _CLICKS, _TURNS = "g.role-mark > path", 11, 30
 Targets = Callable[[Page, int], Locator]  # the n-th thing to click
 
 
@@ -109,9 +109,17 @@ def zoom(browser: Browser, url: str) -> tuple[float, float]:
     page = browser.new_page(viewport=driver.LAPTOP)
     opening(page, f"{url}/documents")
     canvas = driver.chart(page, "document-map").locator("canvas")
-    frames, stopped = canvas.evaluate((HERE / "zoom.js").read_text())
+    canvas.hover()
+    began = page.evaluate("performance.now()")
+    for _ in range(_TURNS):
+        page.mouse.wheel(0, -25)
+        page.evaluate("new Promise(requestAnimationFrame)")
+    stopped = page.evaluate("performance.now()")
+    frames = 1000 * _TURNS / (stopped - began)
     page.wait_for_timeout(400)
     _until_still(page)
     sharp = (page.evaluate("stopwatch.changed") - stopped) / 1000
     page.close()
+    if sharp < 0:
+        raise RuntimeError("The map did not answer the wheel.")
     return frames, sharp

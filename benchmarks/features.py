@@ -28,8 +28,8 @@ _COMMANDS = {
 
 
 def run(folder: Path) -> None:
-    for path in [EXAMPLE, *(folder / f"{size}.loom" for size in SIZES)]:
-        if not path.exists():  # the section "scale" makes the large ones
+    for path in [EXAMPLE, folder / f"{SIZES[-1]}.loom"]:
+        if not path.exists():  # the section "scale" makes the large one
             continue
         print(f" {path.stem}")
         jobs: dict[str, Callable[..., object]] = {

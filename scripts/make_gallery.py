@@ -15,9 +15,11 @@ from twcore.storage import bundle
 
 FOLDER, MOST_PIXELS = ROOT / "docs" / "gallery", 900
 DOCUMENT = "1961-Kennedy-1-33"
+OF_MODELS = ("model_quality", "topic_flows", "topic_stability")
+_NOT_ALONE = (*OF_MODELS, "topic_matches", "outlier_topics")
 # The outliers' figure is left out, since the example has none.
 ARGUMENTS: dict[str, list[Any]] = {
-    **{name: [] for name in twcore.figures.__all__ if name != "outlier_topics"},
+    **{name: [] for name in twcore.figures.__all__ if name not in _NOT_ALONE},
     **{name: [3] for name in ("term_bars", "topic_cloud", "word_ranks")},
     **{name: [3, 8] for name in ("topic_pair", "concept_compass")},
     **{name: [["tax"]] for name in ("word_map", "word_topics")},
@@ -30,7 +32,6 @@ ARGUMENTS: dict[str, list[Any]] = {
     "group_map": ["president"],
     "group_means": ["party", 3],
 }
-OF_MODELS = ("model_quality", "topic_flows", "topic_stability")
 
 
 def main() -> None:

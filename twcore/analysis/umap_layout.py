@@ -10,7 +10,7 @@ import pandas as pd
 from twcore.analysis.maps import MapInput
 from twcore.schema import Array
 
-_NEIGHBOURS = 30
+_NEIGHBOURS, _MOST_FOR_MORE_ROUNDS = 15, 200_000
 
 
 def umap_layout(source: MapInput) -> Array:
@@ -24,11 +24,11 @@ def umap_layout(source: MapInput) -> Array:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about seeds, threads and inverse transforms
         positions = umap.UMAP(
-            n_neighbors=int(
-                np.clip(len(vectors) // 4, 4, _NEIGHBOURS // (1 + (len(vectors) > 200_000)))
-            ),
+            n_neighbors=int(np.clip(len(vectors) // 4, 4, _NEIGHBOURS)),
+            # The library's 200 rounds for over 10,000 points leave many neighbours apart.
+            n_epochs=400 if len(vectors) <= _MOST_FOR_MORE_ROUNDS else 200,
             metric="precomputed" if source.is_distance else "cosine",
-            min_dist=0.3,
+            min_dist=0.1,
             # The default would cut off, and give no position to, an item unlike all others.
             disconnection_distance=np.inf,
             compatibility_layout=False,

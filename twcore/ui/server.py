@@ -30,15 +30,6 @@ def choose_port(wanted: int | None) -> int:
     )
 
 
-def _get_ahead(has_models: bool) -> None:
-    """While the browser is still fetching Streamlit's scripts."""
-    from twcore.ui import map_jobs, models
-
-    importlib.import_module("twcore.ui.shell")
-    if has_models:
-        map_jobs.MAKER.make_all(models.first_served())
-
-
 def serve(opened: Sequence[tuple[str, TopicData]], port: int, open_browser: bool) -> None:
     """Run until interrupted. Streamlit runs in this process, so the models are not read twice."""
     from streamlit.web import cli
@@ -46,7 +37,8 @@ def serve(opened: Sequence[tuple[str, TopicData]], port: int, open_browser: bool
     from twcore.ui import models
 
     models.serve_locally(opened)
-    threading.Thread(target=_get_ahead, args=[bool(opened)], daemon=True).start()
+    # The charts' libraries load while the browser is still fetching Streamlit's scripts.
+    threading.Thread(target=importlib.import_module, args=["twcore.ui.shell"], daemon=True).start()
     flags = [
         f"--server.address={ADDRESS}",
         f"--server.port={port}",
