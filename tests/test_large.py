@@ -81,7 +81,7 @@ def test_nothing_that_an_uploaded_bundle_holds_ready_is_believed(path):
 
 @given(arrays(float, (4, 9), elements=st.sampled_from([0, 0, 1, 0.5])), st.booleans())
 def test_a_product_in_chunks_is_the_product(monkeypatch, weights, is_sparse):
-    monkeypatch.setattr(operations, "_CELLS_PER_CHUNK", 7)
+    monkeypatch.setattr(operations, "_CELLS_PER_CHUNK", 6)
     matrix = np.arange(27, dtype=np.float32).reshape(9, 3) % 5
     found = operations.product(
         sparse.csr_array(weights), sparse.csr_array(matrix) if is_sparse else matrix

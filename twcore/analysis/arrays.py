@@ -61,7 +61,7 @@ def product(weights: Matrix, matrix: Matrix) -> Matrix:
     """Sparse (n, D) weights times (D, any), in double precision without a copy of the matrix."""
     is_sparse, weights = sparse.issparse(matrix), sparse.csr_array(weights)
     width = 1 + matrix.nnz // max(matrix.shape[0], 1) if is_sparse else matrix.shape[1]
-    if matrix.shape[0] * width <= _CELLS_PER_CHUNK or (matrix.dtype == float and not is_sparse):
+    if matrix.shape[0] * width <= 4 * _CELLS_PER_CHUNK or (matrix.dtype == float and not is_sparse):
         return weights @ matrix
     rows = np.arange(weights.shape[0]).repeat(np.diff(weights.indptr))
     blocks, owners = [], []

@@ -122,6 +122,8 @@ def _with_plain_zones(texts: pd.Series) -> pd.Series:
 
 
 def _recognised(texts: pd.Series, column: str, order: str | None) -> tuple[Array, Array]:
+    if texts.str.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}").all():  # by far the commonest case
+        return _moments(texts, "ISO8601"), np.ones(len(texts), dtype=np.int8)
     texts = _with_plain_zones(texts)
     is_year, is_month = texts.str.fullmatch(_YEAR), texts.str.fullmatch(_MONTH)
     texts = texts.mask(is_year, texts.str.zfill(4))
@@ -180,6 +182,8 @@ def _holds_dates(data: TopicData, name: str) -> bool:
     if cells.dtype.kind in "Mb" or not len(cells):
         return bool(cells.dtype.kind == "M" and len(cells))
     texts = cells.astype("str").str.removesuffix(".0")
+    if not texts.str.contains("[0-9]{4}").any():
+        return False
     if texts.str.fullmatch("[0-9]+").mean() > 0.5:  # a number is a year only by its heading
         return _is_time_heading(name) and bool(texts.str.fullmatch(_PLAUSIBLE).mean() > 0.9)
     is_spelled = texts.str.contains(_MONTH_NAME) & texts.str.contains(_WHOLE_YEAR)

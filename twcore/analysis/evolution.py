@@ -79,7 +79,7 @@ def _class_weights(data: TopicData, documents: Matrix) -> Matrix:
     if weighting.is_rooted:  # a row's scale is lost below, so counts can stand for frequencies
         weights.data = np.sqrt(weights.data)
     weights.data *= weighting.idf[weights.indices]
-    weights.data = ratio(weights.data, weights.sum(axis=1).repeat(np.diff(weights.indptr)))
+    weights.data *= ratio(np.array(1.0), weights.sum(axis=1)).repeat(np.diff(weights.indptr))
     return weights
 
 
@@ -131,8 +131,10 @@ def _leading(data: TopicData, local: Matrix, cells: list[int], overall: Array) -
         own = local.indices[span]
         before = scores[own]
         scores[own] = after = before + local.data[span]
-        bar = max(floor, np.partition(after, -TOP)[-TOP] if len(after) > TOP else 0, 1e-300)
-        columns = np.array(sorted({*own[after >= bar].tolist(), *leaders.tolist()}), dtype=int)
+        rivals = np.flatnonzero(after >= max(floor, 1e-300))
+        if len(rivals) > TOP:
+            rivals = rivals[after[rivals] >= np.partition(after[rivals], -TOP)[-TOP]]
+        columns = np.array(sorted({*own[rivals].tolist(), *leaders.tolist()}), dtype=int)
         found.append(columns[np.argsort(-scores[columns], kind="stable")[:TOP]])
         scores[own] = before
     return found
