@@ -8,6 +8,4 @@ if __name__ == "__main__":
     environment.install("test", "lint", "bertopic", "cjk", "spacy", "tomotopy", "turftopic")
     if environment.system_chromium() is None:
         environment.run("playwright", "install", "chromium")
-    # Browser tests mostly wait, so two files at a time take little longer than one.
-    arguments = sys.argv[1:] or ["--numprocesses=2", "--dist=loadfile"]
-    sys.exit(environment.run("pytest", *arguments, folder=environment.ROOT))
+    sys.exit(environment.run("pytest", *sys.argv[1:], folder=environment.ROOT))

@@ -24,7 +24,7 @@ settings.load_profile("seeded")
 
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+    if os.environ.get("CI") and reporter.stats.get("skipped"):
         reporter.write_line("\nA skipped test fails CI.")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 

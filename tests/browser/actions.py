@@ -107,6 +107,7 @@ def overlapping_labels(page, name):
 
 
 def downloaded(page, name):
+    settle(page)
     with page.expect_download() as download:
         page.locator(f'[class*="st-key-csv-{name}"] button').first.click()
     return pd.read_csv(download.value.path())

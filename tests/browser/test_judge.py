@@ -75,4 +75,5 @@ def test_tidying_survives_a_reload_and_is_undone_one_by_one(page, url):
     for left in range(3, -1, -1):
         part(page, "ledger").get_by_role("button", name="Undo").first.click()
         expect(kinds).to_have_count(left)
+        settle(page)
     expect(name_box(page)).to_have_value("relations, united, treaty")

@@ -28,6 +28,7 @@ def test_a_topic_rose_its_words_changed_and_parties_differ(page, home, example):
         expect(page.get_by_text("One side has only")).to_be_visible()
         visit(page, page.url.replace("against=Whig", "against=Republican"))
         page.get_by_role("button", name="Adjust for date (decade)").click()
+        expect(page.get_by_text("from different times")).to_have_count(0)
         assert link(page)["adjust"] == ["date (decade)"]
         design = {"against": "Republican", "cluster": "speech", "adjust": "date (decade)"}
         expected = tables.differences(example, by="party", group="Democratic", **design)

@@ -35,6 +35,7 @@ def test_a_pickle_and_a_csv_open_and_stay_open(
         expect(page.get_by_role("combobox", name="Text")).to_have_value("body")
         page.get_by_role("button", name="Open the model").click()
         expect(page.get_by_text("Most salient terms")).to_be_visible()
+        driver.settle(page)
         select(page, "topic", f"{largest['topic']} · ")
         expect(page.get_by_text(f"{largest['share']:.1%} of the corpus · ")).to_be_visible()
         expect(chart(page, "topic-map").locator("text[aria-label]")).to_have_count(6)
