@@ -1,5 +1,6 @@
 """What a visitor does on a page."""
 
+import contextlib
 import itertools
 import re
 from urllib.parse import parse_qs, urlsplit
@@ -111,3 +112,27 @@ def downloaded(page, name):
     with page.expect_download() as download:
         page.locator(f'[class*="st-key-csv-{name}"] button').first.click()
     return pd.read_csv(download.value.path())
+
+
+def slow_line(page):
+    """Gives a context manager inside which the page hears nothing from the server."""
+    held, lines = None, []
+
+    def connect(line):
+        lines.append(line)
+        line.connect_to_server().on_message(
+            lambda m: (line.send if held is None else held.append)(m)
+        )
+
+    @contextlib.contextmanager
+    def delayed():
+        nonlocal held
+        held = []
+        yield held
+        while held:
+            lines[-1].send(held.pop(0))
+        held = None
+        settle(page)
+
+    page.route_web_socket("**/stream", connect)
+    return delayed

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import twcore
 from scripts import browser as driver
 from scripts.browser import chart, mark, settle
-from tests.browser.actions import downloaded, go_to, link, name_box, part, visit
+from tests.browser.actions import downloaded, go_to, link, name_box, part, rename, slow_line, visit
 from twcore import tables
 from twcore.analysis import intrusion
 from twcore.analysis.merging import with_merges
@@ -77,3 +77,27 @@ def test_tidying_survives_a_reload_and_is_undone_one_by_one(page, url):
         expect(kinds).to_have_count(left)
         settle(page)
     expect(name_box(page)).to_have_value("relations, united, treaty")
+
+
+def test_a_second_click_on_a_slow_line_does_not_bring_back_what_the_first_replaced(page, url):
+    delayed = slow_line(page)
+
+    def then_another_click(first):
+        with delayed() as held:
+            first.click()
+            heard = 0
+            while not heard or heard != len(held):  # until the server has finished
+                heard = len(held)
+                page.wait_for_timeout(400)
+            page.get_by_role("button", name="About this model").click()
+        page.keyboard.press("Escape")
+
+    visit(page, f"{url}/?topic=3")
+    then_another_click(mark(page, "topic-map", "9 · "))
+    assert link(page)["topic"] == ["9"]
+    default = name_box(page).input_value()
+    rename(page, "Treaties")
+    go_to(page, "Annotations")
+    then_another_click(part(page, "ledger").get_by_role("button", name="Undo"))
+    expect(page.get_by_text("There are none yet")).to_be_visible()
+    expect(name_box(page)).to_have_value(default)

@@ -36,8 +36,8 @@ def _key(name: str) -> str:
     return f"{name}-{_memory(name).resets}"
 
 
-def _selection(name: str) -> dict[str, Any]:
-    return dict(st.session_state.get(_key(name), {}).get("selection", {}))
+def _selection(key: str) -> dict[str, Any]:
+    return dict(st.session_state.get(key, {}).get("selection", {}))
 
 
 def _box(interval: Any) -> Box | None:
@@ -50,7 +50,7 @@ def _box(interval: Any) -> Box | None:
 
 
 def zoom(name: str) -> Box:
-    return _box(_selection(name).get("zoom")) or WHOLE
+    return _box(_selection(_key(name)).get("zoom")) or WHOLE
 
 
 def region(name: str) -> Box | None:
@@ -70,7 +70,7 @@ def enter_page(page: str) -> None:
 
 
 def draw(figure: Figure, name: str, description: str) -> None:
-    memory = _memory(name)
+    memory, key = _memory(name), _key(name)
     if memory.place_after_click not in (None, session.place()):
         memory.stamp, memory.place_after_click = memory.stamp + 1, None
     datasets = {
@@ -80,20 +80,21 @@ def draw(figure: Figure, name: str, description: str) -> None:
     spec = figure.spec() | {"datasets": datasets}
     offers.add(description, figure)
     if "params" not in spec:  # nothing in it can be clicked
-        st.vega_lite_chart(spec=spec, key=_key(name), width="stretch", alt=description)
+        st.vega_lite_chart(spec=spec, key=key, width="stretch", alt=description)
         return
     event = st.vega_lite_chart(
         spec=spec,
-        key=_key(name),
-        on_select=lambda: _react(name),
+        key=key,
+        on_select=lambda: _react(memory, key),
         width="stretch",
         alt=description,
     )
     memory.handled = dict(event["selection"])
 
 
-def _react(name: str) -> None:
-    memory, selection = _memory(name), _selection(name)
+def _react(memory: _Memory, key: str) -> None:
+    """It takes the chart's own memory, since a chart that is gone may report once more."""
+    selection = _selection(key)
     new = {kind: value for kind, value in selection.items() if value != memory.handled.get(kind)}
     memory.handled = selection
     if box := _box(new.get("region")):

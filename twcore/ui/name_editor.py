@@ -28,7 +28,8 @@ def draw(
     state = st.session_state.setdefault(f"{name} edits", {"resets": 0, "applied": {}, "of": None})
     names, rows = table["name"].tolist(), (data.fingerprint, list(subjects))
     if rows != state["of"] or any(names[row] != text for row, text in state["applied"].items()):
-        state.update(resets=state["resets"] + 1, applied={}, of=rows)
+        state = {"resets": state["resets"] + 1, "applied": {}, "of": rows}
+        st.session_state[f"{name} edits"] = state  # the old editor keeps its own: see ``bound``
     key = f"{name}-{state['resets']}"
 
     def apply_edits() -> None:

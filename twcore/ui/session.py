@@ -114,16 +114,18 @@ def bound(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, 
     When the place changes by other means, the widget is replaced. Writing to its state instead is
     lost if the run is interrupted, and the browser then reports the old value as a new choice.
     """
-    record = st.session_state.setdefault("bound", {}).setdefault(
-        name, {"shown": value, "number": 0}
-    )
+    records = st.session_state.setdefault("bound", {})
+    record = records.setdefault(name, {"shown": value, "number": 0})
     if record["shown"] != value:
-        record.update(shown=value, number=record["number"] + 1)
+        record = records[name] = {"shown": value, "number": record["number"] + 1}
     key = f"{name}--{record['number']}"
 
     def report() -> None:
-        record["shown"] = st.session_state[key]
-        on_change(st.session_state[key])
+        # Streamlit also calls this for a widget that is gone, if the browser sends any event
+        # before it learns of that. The widget's own record shows that nothing was changed.
+        if st.session_state[key] != record["shown"]:
+            record["shown"] = st.session_state[key]
+            on_change(record["shown"])
 
     return {"key": key, "on_change": report}
 

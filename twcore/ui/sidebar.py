@@ -8,7 +8,7 @@ import streamlit as st
 
 from twcore.analysis import shares
 from twcore.analysis.hiding import denominator_note, kept_topics
-from twcore.analysis.names import short_names, topic_keys
+from twcore.analysis.names import short_names
 from twcore.analysis.notes import model_notes
 from twcore.analysis.selection import grouping, groupings
 from twcore.annotations import MAX_NAME_LENGTH, to_json, with_names
@@ -68,16 +68,13 @@ def _topic(view: View) -> None:
     st.selectbox("Topic", placeholder="Choose one to name it", **chooser)
     if not is_chosen:
         return
-    # A key of its own for each topic and name, so that typed text can never land on another.
-    subject = topic_keys(data)[view.row]
-    key = f"name-{data.fingerprint}-{subject}-{data.annotations.names.get(subject)}"
+    name = short_names(data)[view.row]
     st.text_input(
         "Its name",
-        short_names(data)[view.row],
+        name,
         MAX_NAME_LENGTH,
-        key,
         help="Press Enter to rename the topic everywhere. An empty name restores the default.",
-        on_change=lambda: annotating.edit(data, with_names, {view.topic: st.session_state[key]}),
+        **tidying.text_box(view, "name", name, with_names),
     )
     _popover(view, "Note, merge, junk", "edit_note", tidying.draw)
 

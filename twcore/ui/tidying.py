@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 import streamlit as st
 
 from twcore.analysis import shares
@@ -11,24 +14,32 @@ from twcore.analysis.terms import term_table
 from twcore.analysis.topics import nearest_topics
 from twcore.annotations import MAX_NOTE_LENGTH, with_hidden_words, with_junk, with_notes
 from twcore.annotations.subjects import merge_obstacle
+from twcore.schema import Annotations, TopicData
 from twcore.ui import annotating
 from twcore.ui.annotating import edit
-from twcore.ui.session import View
+from twcore.ui.session import View, bound
 
 _WORDS_OFFERED = 40
 
 
+def text_box(
+    view: View, kind: str, text: str, change: Callable[[TopicData, dict[Any, str]], Annotations]
+) -> dict[str, Any]:
+    """``bound`` for a box of the current topic's own, so that typed text cannot land on another."""
+    data = view.data
+    name = f"{kind}-{data.fingerprint}-{topic_keys(data)[view.row]}"
+    return bound(name, text, lambda typed: edit(data, change, {view.topic: typed}))
+
+
 def draw(view: View) -> None:
-    data, topic, subject = view.data, view.topic, topic_keys(view.data)[view.row]
-    key = f"note-{data.fingerprint}-{subject}-{data.annotations.notes.get(subject)}"
+    data, topic, note = view.data, view.topic, topic_notes(view.data)[view.row]
     st.text_area(
         "Note",
-        topic_notes(data)[view.row],
+        note,
         max_chars=MAX_NOTE_LENGTH,
-        key=key,
         width=380,
         placeholder="What it means, and any doubts",
-        on_change=lambda: edit(data, with_notes, {topic: st.session_state[key]}),
+        **text_box(view, "note", note, with_notes),
     )
     is_junk = not is_shown(data)[view.row]
     if not is_junk:
