@@ -51,7 +51,6 @@ def started(
 ) -> Iterator[tuple[driver.Server, Page, float, float]]:
     """A server with empty caches, its first page, and the seconds and megabytes to its chart."""
     page, began = browser.new_page(viewport=driver.LAPTOP), time.perf_counter()
-    page.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda route: route.abort())
     with (
         tempfile.TemporaryDirectory() as home,
         driver.running(command, Path(home), seconds=900) as server,

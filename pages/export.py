@@ -33,6 +33,7 @@ if place.by is not None and (place.against or place.cluster or place.adjust):
         }
         tables.differences(data, by=place.by, **options)
         test = options
+test["time"] = place.time
 
 left, right = st.columns(2)
 with left, st.card("A report to send"):

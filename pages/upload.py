@@ -30,7 +30,8 @@ with right, st.card("2. Its corpus"):
 columns = None
 if corpus and corpus.result:
     with st.card("3. Its columns", height="content"):
-        columns = form.choose_columns(corpus.result.facts)
+        has_texts = bool(model and model.result and model.result.facts["keeps_texts"])
+        columns = form.choose_columns(corpus.result.facts, has_texts)
 
 is_ready = (
     model is not None and model.result is not None and (corpus is None or columns is not None)

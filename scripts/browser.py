@@ -68,7 +68,9 @@ def _answers(port: int) -> bool:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=system_chromium())
+        # Routing requests through Playwright instead would slow every page and turn off its cache.
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=system_chromium(), args=[offline])
         yield browser
         browser.close()
 

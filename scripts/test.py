@@ -6,6 +6,8 @@ from scripts import environment
 
 if __name__ == "__main__":
     environment.install("test", "lint", "bertopic", "cjk", "spacy", "tomotopy", "turftopic")
+    # The tests start many processes, each of which would otherwise compile the source anew.
+    environment.run("compileall", "-q", "twcore", "adapters", folder=environment.ROOT)
     if environment.system_chromium() is None:
         environment.run("playwright", "install", "chromium")
     sys.exit(environment.run("pytest", *sys.argv[1:], folder=environment.ROOT))

@@ -8,6 +8,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
 import twcore
+from tests.ways import WAYS
 from twcore.examples import EXAMPLE
 from twcore.storage import bundle
 
@@ -38,6 +39,11 @@ def _never_the_users_own_store(tmp_path_factory):
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TOPICLOOM_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(params=WAYS)
+def way(request):
+    return WAYS[request.param]
 
 
 @pytest.fixture(scope="session")

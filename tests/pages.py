@@ -1,8 +1,10 @@
 """Runs the app's pages on a model, without a browser."""
 
+import contextlib
 import re
 from unittest import mock
 
+from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from twcore.layout import app_script
@@ -26,15 +28,22 @@ CHARTS = {
 DOES_NOT_APPLY = "never occur together|no second topic|two topics or more"
 
 
+@contextlib.contextmanager
+def visiting(served=None, is_local=False):
+    """A visitor to a server with these models. No UMAP process is started."""
+    opened = {key: models.OpenModel(data, is_warm=True) for key, data in (served or {}).items()}
+    with (
+        mock.patch.multiple(models, _served=opened, _is_local=is_local),
+        mock.patch.object(map_jobs.MAKER, "_enqueue"),
+        # AppTest makes each run a server's first, which starts over and so loses any click.
+        mock.patch.object(PagesManager, "is_pages_directory_enabled", False),
+    ):
+        yield AppTest.from_file(app_script(), default_timeout=60)
+
+
 def tour(data, pages, **link):
     """One visitor goes from page to page."""
-    served = {"m": models.OpenModel(data, is_warm=True)}
-    # No UMAP process is started: the pages stay on their linear layouts.
-    with (
-        mock.patch.object(models, "_served", served),
-        mock.patch.object(map_jobs.MAKER, "_enqueue"),
-    ):
-        app = AppTest.from_file(app_script(), default_timeout=60)
+    with visiting({"m": data}) as app:
         app.query_params.update({"topic": str(data.topic_ids[-1])} | link)
         app.run()
         for page in pages:

@@ -72,6 +72,15 @@ def test_a_very_long_cell(tmp_path):
     assert read_corpus(tmp_path / "a.csv").texts.str.len().tolist() == [600_000] * 3
 
 
+@pytest.mark.parametrize("columns", [["text"], ["id", "text"]])
+def test_punctuation_in_texts_is_never_taken_for_the_separator(columns, sample, tmp_path):
+    for number in range(8):
+        table = sample.sample(100, random_state=number)[columns].reset_index(drop=True)
+        table.loc[number, "text"] = "Nothing; at all.\n" * 3000
+        table.to_csv(tmp_path / "a.csv", index=False)
+        assert read_corpus(tmp_path / "a.csv").texts.tolist() == table["text"].tolist()
+
+
 def test_blank_lines_are_documents_only_if_the_model_counts_them(tmp_path):
     (tmp_path / "a.txt").write_text("one\ftwo\n\nthree\n")
     assert read_corpus(tmp_path / "a.txt").texts.tolist() == ["one\ftwo", "three"]

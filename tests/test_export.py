@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from PIL import Image
 
 import twcore
-from tests.odd_models import MARKUP, ODD_MODELS, toy
+from tests.odd_models import CORPUS, MARKUP, ODD_MODELS, toy
 from twcore import cli, export, figures, tables
 from twcore.examples import EXAMPLE
 from twcore.export import workbooks
@@ -107,3 +107,9 @@ def test_shares_go_on_under_the_users_names_which_may_clash():
         "Money",
     ]
     assert table.loc[2, ["id", "topic name", "Money"]].tolist() == ["c", "Money", 0.6]
+
+
+def test_a_column_called_topic_name_is_kept():
+    table = twcore.tables.shares_by_name(toy(corpus=CORPUS.assign(**{"topic name": "old"})))
+    assert table.columns.is_unique
+    assert set(table["topic name (metadata)"]) == {"old"}

@@ -98,6 +98,9 @@ def test_turkish_capitals_fold_to_their_own_letters():
     data = twcore.fit(["İstanbul IŞIK", "istanbul ışık deniz"], 2, language="tr")
     assert found_in(data, data.texts[0]) == {"İstanbul": "istanbul", "IŞIK": "ışık"}
     assert len(data.vocab) == 3
+    texts = ["İstanbul IŞIK gök", "istanbul ışık deniz"]
+    dropped = twcore.fit(texts, 2, language="tr", stop_words=["I\u0307stanbul", "Işık"])
+    assert dropped.vocab == ("deniz", "gök")
 
 
 def test_lemmas_and_nouns_come_from_the_users_spacy_model(tmp_path):

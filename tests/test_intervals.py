@@ -183,3 +183,23 @@ def test_prediction_equals_scikit_learns_and_finds_nothing_in_noise(prepared, pi
     assert whole["baseline"] == frame["delivery"].value_counts(normalize=True).max()
     noise = frame[["text"]].assign(coin=np.random.default_rng(0).integers(0, 2, len(frame)))
     assert tables.prediction(twcore.prepare(pipelines["nmf"], noise), by="coin")["auc"][0] < 0.57
+
+
+def test_a_side_of_four_clusters_gets_no_narrow_interval():
+    random, speech = np.random.default_rng(0), np.arange(8).repeat(10)
+    data = twcore.from_matrices(
+        topic_term=random.normal(size=(1000, 3)),
+        vocab=list("abc"),
+        document_topic=random.normal(size=(8, 1000))[speech] + random.normal(size=(80, 1000)),
+        corpus=pd.DataFrame({"speech": speech, "party": speech < 4}),
+    )
+    table = tables.differences(data, by="party", group=True, cluster="speech")
+    assert 0.95 <= ((table["low"] < 0) & (table["high"] > 0)).mean() <= 0.99
+
+
+def test_a_missing_value_is_no_group_in_a_crossed_column(pipelines, sample):
+    corpus = sample.assign(party=["a", "b", None] * 200, one="k")
+    data = twcore.prepare(pipelines["nmf"], corpus)
+    plain = tables.differences(data, by="party", group="a")
+    crossed = tables.differences(data, by="party x one", group="a × k")
+    pd.testing.assert_frame_equal(plain.drop(columns="design"), crossed.drop(columns="design"))

@@ -3,6 +3,8 @@
 import base64
 import io
 import re
+import subprocess
+import sys
 import zipfile
 
 import nbclient
@@ -120,3 +122,34 @@ def test_the_example_notebook_runs(tmp_path):
     assert "vegaEmbed" in html
     assert "stopped" in shown[-1]["text/plain"]
     assert (tmp_path / "report.html").stat().st_size < 3e6
+
+
+def test_a_workbook_has_its_timeline_or_says_why_not():
+    data = toy(corpus=CORPUS.assign(year=["03/04/2015", "03/04/2015", *["05/06/2016"] * 3]))
+
+    def sheets(**options):
+        return pd.read_excel(io.BytesIO(workbook(data, **options)), None, engine="calamine")
+
+    assert "no sheet of timeline. " in sheets()["about"].to_csv()
+    assert {"timeline", "trends"} <= sheets(date_format="day-first").keys()
+
+
+WITHOUT_OTHERS = """
+import importlib.metadata, sys
+from twcore.export.wheels import requirements
+unlisted = {line.split("==")[0] for line in {*requirements(True)} - {*requirements(False)}}
+for module, names in importlib.metadata.packages_distributions().items():
+    if unlisted & {name.lower().replace("_", "-") for name in names}:
+        sys.modules[module] = None
+from tests.pages import assert_every_page_draws, CHARTS
+from twcore.examples import EXAMPLE
+from twcore.storage import bundle
+from twcore.export import report, workbooks
+del CHARTS["fit"]
+assert_every_page_draws(data := bundle.read(EXAMPLE))
+report.report(data, "none", None)
+"""
+
+
+def test_a_site_needs_no_more_than_its_requirements():
+    subprocess.run([sys.executable, "-c", WITHOUT_OTHERS], cwd=ROOT, check=True)

@@ -1,4 +1,5 @@
 import dataclasses
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -156,3 +157,10 @@ def test_repeated_ids_are_kept_and_reported():
     with pytest.warns(TopicloomWarning, match="1 documents repeat an earlier id, such as 'b'"):
         data = toy(corpus=CORPUS.assign(id=list("abbcd")))
     assert tables.documents(data)["id"].tolist() == list("abbcd")
+
+
+@pytest.mark.filterwarnings("ignore::twcore.TopicloomWarning")
+def test_a_warning_outlasts_new_metadata():
+    data = replace(toy(), warnings=("The tokenizer is lost.",))
+    assert twcore.prepare(data, CORPUS[["kind"]]).warnings == data.warnings
+    assert twcore.prepare(data, CORPUS).warnings == ()

@@ -23,6 +23,7 @@ _ONLY_FOR = {"iterations": tuple(ITERATIONS), "encoder": ENCODED}
 _ONLY_FOR |= dict.fromkeys(["alpha", "beta"], ("lda", "gibbs"))
 _ONLY_FOR |= dict.fromkeys(["burn_in", "thin", "starts"], ("gibbs",))
 AUTOMATIC, NO_LANGUAGE = "auto", "none"
+SOURCE = "source"  # the column that says which document a passage is from
 
 
 def _setting(default: Any, kind: type, meaning: str, low: float = 0, high: float = 1e9) -> Any:

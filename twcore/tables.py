@@ -88,7 +88,7 @@ def documents(data: TopicData, *, where: Filter | None = None) -> pd.DataFrame:
         table["starred"] = np.isin(np.arange(len(rows)), starred)
     if maps.DOCUMENTS in data.maps:
         table["x"], table["y"] = data.maps[maps.DOCUMENTS].T
-    own = {*table, "x", "y"}
+    own = {*table, "x", "y", "topic name"}
     for name in data.metadata:
         heading = name
         while heading in own or (heading != name and heading in data.metadata):

@@ -196,10 +196,19 @@ def test_a_live_model_infers_pasted_text_itself(zoo, texts):
     assert any("library describes it as" in m.value for m in open_page(data, "topics").markdown)
 
 
-def test_only_outliers_are_no_topics(texts, embeddings):
-    model = new_model(hdbscan_model=HDBSCAN(400)).fit(texts, embeddings)
+def test_only_outliers_are_no_topics(way, texts, embeddings, tmp_path):
+    new_model(hdbscan_model=HDBSCAN(400)).fit(texts, embeddings).save(str(tmp_path / "m"), "pickle")
     with pytest.raises(TopicloomError, match="found no topics"):
-        twcore.prepare(model)
+        way(tmp_path / "m")
+
+
+@pytest.mark.parametrize("case", ["kmeans", "reduced", "no outliers left"])
+def test_every_interface_keeps_ids_and_follows_the_assignment(way, case, zoo, sample, tmp_path):
+    zoo[case].save(str(tmp_path / "m.pkl"), "pickle")
+    sample.to_csv(tmp_path / "corpus.csv", index=False)
+    opened = way(tmp_path / "m.pkl", tmp_path / "corpus.csv")
+    assert_matches(opened.data, zoo[case])
+    assert opened.table("documents")["topic"].tolist() == list(zoo[case].topics_)
 
 
 def test_files_open_without_bertopic_torch_or_the_network(zoo, tmp_path):

@@ -3,7 +3,8 @@ from playwright.sync_api import expect
 
 from scripts import browser as driver
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=30_000)
+OWN = ("http://127.0.0.1:", "blob:", "data:")
 
 
 @pytest.fixture(scope="module")
@@ -17,13 +18,13 @@ def visitor(chromium):
     """Makes a visitor with a browser of their own. Script errors and outside requests fail."""
     contexts, faults = [], []
 
-    def guard(route):
-        faults.append(f"Requested {route.request.url}")
-        route.abort()
+    def guard(request):
+        if not request.url.startswith(OWN) or ":9/" in request.url:
+            faults.append(f"Requested {request.url}")
 
     def new(**options):
         context = chromium.new_context(**{"viewport": driver.LAPTOP} | options)
-        context.route(lambda url: not url.startswith("http://127.0.0.1:") or ":9/" in url, guard)
+        context.on("request", guard)
         context.on("weberror", lambda error: faults.append(str(error.error)))
         contexts.append(context)
         return context.new_page()

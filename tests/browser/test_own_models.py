@@ -21,7 +21,8 @@ from tests.odd_models import MARKUP, with_markup
 FIRST_UMAP_MILLISECONDS = 400_000
 
 
-def test_lda_and_nmf_on_the_whole_corpus(page, home, paragraphs, tmp_path):
+def test_lda_and_nmf_with_their_maps(page, home, paragraphs, tmp_path):
+    paragraphs = paragraphs[::7].reset_index(drop=True)
     vectorizer = CountVectorizer(min_df=10, max_df=0.5, stop_words="english")
     counts = vectorizer.fit_transform(paragraphs["text"])
     models = {

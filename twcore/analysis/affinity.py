@@ -45,7 +45,8 @@ def affinities(data: TopicData, documents: Array, rows: Array) -> Array:
     if basis == _EMBEDDINGS:
         return np.asarray(document_vectors(data)[documents] @ _centres(data)[rows].T)
     if basis == _STORED:
-        stored = np.nan_to_num(dense(data.original.document_topic)[documents])
+        assert data.original.document_topic is not None
+        stored = np.nan_to_num(dense(data.original.document_topic[documents]))
         return (shares.pooled(stored, data.merging.rows) if data.merging else stored)[:, rows]
     if basis == _WORDS:
         counts = sparse.csr_array(data.counts)[documents].astype(float)

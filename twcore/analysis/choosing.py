@@ -10,19 +10,21 @@ import pandas as pd
 from twcore.analysis import diagnostics, matching, shares, tokens
 from twcore.analysis.coherence import coherence
 from twcore.analysis.hiding import kept_topics
+from twcore.analysis.terms import term_index
 from twcore.schema import Array, TopicData
 
 _MOST_FLAGGED, _NEARLY, _STABLE = 0.2, 0.9, 0.7
 
 
 def stability(data: TopicData, models: Sequence[TopicData]) -> Array | None:
-    """For ``kept_topics``, the mean similarity to their partners in models of its kind and size."""
+    """For ``kept_topics``, the mean similarity to partners of the same kind, size and terms."""
     size = len(shares.real_topics(data.original))
     peers = [
         other
         for other in models
         if other.memo is not data.memo
         and (other.method, len(shares.real_topics(other.original))) == (data.method, size)
+        and term_index(other).keys() == term_index(data).keys()
     ]
     if not peers:
         return None

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from twcore.analysis.arrays import chunks
 from twcore.schema import Array, Matrix
 
 _EPSILON = 1e-12  # Gensim's, so that words that never meet have a finite score
-_DOCUMENTS_PER_CHUNK = 200_000
 
 
 def coherence(counts: Matrix, lists: list[Array]) -> pd.DataFrame:
@@ -38,7 +38,7 @@ def coherence(counts: Matrix, lists: list[Array]) -> pd.DataFrame:
 def _co_occurrences(counts: Matrix, columns: Array) -> sparse.csr_array:
     """The number of documents that have each pair of these terms."""
     together = sparse.csr_array((len(columns),) * 2, dtype=np.int32)
-    for first in range(0, counts.shape[0], _DOCUMENTS_PER_CHUNK):
-        has = (counts[first : first + _DOCUMENTS_PER_CHUNK][:, columns] > 0).astype(np.int32)
+    for part in chunks(counts.shape[0], 1 + counts.nnz // counts.shape[0]):
+        has = (counts[part][:, columns] > 0).astype(np.int32)
         together += has.T @ has
     return sparse.csr_array(together)

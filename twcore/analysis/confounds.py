@@ -9,15 +9,14 @@ import numpy as np
 from twcore.analysis import shares
 from twcore.analysis.arrays import normalised, ratio
 from twcore.analysis.dates import time_columns
-from twcore.analysis.effects import sides
+from twcore.analysis.effects import FEW_CLUSTERS, sides
 from twcore.analysis.groups import group_topics
-from twcore.analysis.intervals import cluster_codes, mean_variances
+from twcore.analysis.intervals import mean_variances
 from twcore.analysis.periods import Division, default_period
 from twcore.analysis.selection import base_columns, grouping
 from twcore.errors import TopicloomError
 from twcore.schema import Filter, TopicData, invariant
 
-FEW_CLUSTERS = 10
 _LEAST_INFLATION, _LEAST_IMBALANCE, _COLUMNS_TRIED = 1.3, 0.2, 5
 
 
@@ -65,18 +64,12 @@ def likely_confound(
     return None
 
 
-def fewest_clusters(
-    data: TopicData,
-    by: str,
-    group: str,
-    against: str | None,
-    where: Filter | None,
-    cluster: str | None,
-) -> int:
-    codes = cluster_codes(data, cluster)
-    return int(
-        min(
-            np.count_nonzero(np.bincount(codes[side]))
-            for side in sides(data, by, group, against, where)
-        )
+def cluster_note(data: TopicData, cluster: str | None, by: str | None = None) -> str:
+    """For results that leave the app, what its pages point out."""
+    likely = likely_cluster(data) if cluster is None and data.n_documents else None
+    if likely is None or likely[0] == by:
+        return ""
+    return (
+        f"Documents of one {likely[0]} are alike, so intervals that take them as independent may "
+        f"be about {likely[1]:.1f} times too narrow. Cluster by {likely[0]} to allow for that."
     )

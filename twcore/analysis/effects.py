@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import membership, ratio
+from twcore.analysis.arrays import chunks, membership, ratio
 from twcore.analysis.dates import time_columns
 from twcore.analysis.hiding import shown_topics
-from twcore.analysis.intervals import CELLS_PER_CHUNK, cluster_codes, t_quantile
+from twcore.analysis.intervals import cluster_codes, t_quantile
 from twcore.analysis.names import topic_names
 from twcore.analysis.periods import Division, default_period, years
 from twcore.analysis.quantities import numbers, numeric_columns
-from twcore.analysis.selection import FEW_VALUES, MISSING, grouping, selected
+from twcore.analysis.selection import FEW_VALUES, grouping, selected
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.schema import Array, Filter, Matrix, TopicData, invariant
 
-MOST_LEVELS, _LOPSIDED = 1000, 3
+MOST_LEVELS, FEW_CLUSTERS, _LOPSIDED = 1000, 10, 3
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ class Effects:
     errors: Array  # (K,)
     freedom: int
     documents: int
+    fewest: int | None = None  # the clusters on the smaller side, if they are few
 
 
 @invariant
@@ -67,7 +68,7 @@ def sides(
     counted, groups = shares.included(data, where), grouping(data, by)
     own = selected(data, Filter(by, (group,)))
     if against is None:
-        others = ~own & (groups.codes != groups.position.get(MISSING, -1))
+        others = ~own & ~groups.is_missing
     else:
         others = selected(data, Filter(by, (against,))) & ~own
     if not (own & counted).any() or not (others & counted).any():
@@ -84,9 +85,14 @@ def difference(
     if not all(np.ptp(clusters[side]) for side in (own, others)):
         unit = "documents" if design.cluster is None else f"values of {design.cluster!r}"
         raise MissingInputError(f"An interval needs two {unit} or more on each side.")
-    sizes = [(side.sum(), len(np.unique(clusters[side]))) for side in (own, others)]
+    sizes = [(side.sum(), np.count_nonzero(np.bincount(clusters[side]))) for side in (own, others)]
     is_lopsided = bool((np.max(sizes, axis=0) > _LOPSIDED * np.min(sizes, axis=0)).any())
-    return _fit(data, np.where(own | others, own, np.nan), design, is_lopsided)
+    found = _fit(data, np.where(own | others, own, np.nan), design, is_lopsided)
+    # The error of a side with few clusters rests on those alone, however many the other has.
+    fewest = int(min(count for _, count in sizes))
+    if fewest < FEW_CLUSTERS:
+        return replace(found, freedom=min(found.freedom, fewest - 1), fewest=fewest)
+    return found
 
 
 @invariant
@@ -157,9 +163,9 @@ def _fit(data: TopicData, cause: Array, design: Design, is_lopsided: bool = Fals
 
     def squared_sums(weights: Matrix) -> Array:
         """(K,) over the rows of sparse weights, the squares of the weighted sums of residuals."""
-        total, step = np.zeros(data.n_topics), max(1, CELLS_PER_CHUNK // data.n_topics)
-        for first in range(0, weights.shape[0], step):
-            part = weights[first : first + step]
+        total = np.zeros(data.n_topics)
+        for rows in chunks(weights.shape[0], data.n_topics):
+            part = weights[rows]
             explained = part @ by_document @ fitted + np.outer(part @ left, estimates)
             total += ((shares.summed(data, part) - explained) ** 2).sum(axis=0)
         return total

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from twcore.analysis import shares, words
-from twcore.analysis.arrays import best, membership, normalised, ratio
+from twcore.analysis.arrays import best, membership, normalised, positive, ratio
 from twcore.analysis.hiding import is_shown_term, unless_hidden
 from twcore.analysis.periods import MODEL, Division, periods
 from twcore.schema import (
@@ -62,7 +62,7 @@ def _known_terms(_data: TopicData, _wording: Wording) -> dict[int, list[Array]]:
 def _own_terms(data: TopicData, row: int, pole: int) -> list[Array]:
     assert data.time_slices is not None
     slices = data.time_slices.topic_term[:, row] * pole
-    return [best(unless_hidden(data, np.where(w > 0, w, -np.inf)), TOP) for w in slices]
+    return [best(unless_hidden(data, positive(w)), TOP) for w in slices]
 
 
 @invariant
@@ -73,9 +73,9 @@ def _weighting(data: TopicData) -> ClassWeighting:
     return ClassWeighting(np.log1p(ratio(np.array(counts.sum() / data.original.n_topics), counts)))
 
 
-def _class_weights(data: TopicData, documents: Matrix) -> Matrix:
-    """(n, V) L1-normalised class-based TF-IDF, for sparse (n, D) weights of documents."""
-    weights, weighting = words.weighted_counts(data, documents), _weighting(data)
+def _class_weights(data: TopicData, counts: Matrix) -> Matrix:
+    """(n, V) L1-normalised class-based TF-IDF, in the place of each class's counts."""
+    weights, weighting = sparse.csr_array(counts), _weighting(data)
     if weighting.is_rooted:  # a row's scale is lost below, so counts can stand for frequencies
         weights.data = np.sqrt(weights.data)
     weights.data *= weighting.idf[weights.indices]
@@ -94,16 +94,18 @@ def _terms(data: TopicData, rows: Array, wording: Wording) -> list[list[Array]]:
     counted = shares.included(data, None) & (places >= 0) & (places < len(rows)) & (weights > 0)
     is_dated = counted & shares.included(data, wording.where) & (found.codes >= 0)
     cells = np.where(is_dated, places * count + found.codes, -1)
-    local = _class_weights(data, membership(cells, len(rows) * count, weights))
-    present = np.flatnonzero(np.bincount(cells[is_dated], minlength=local.shape[0]))
-    if wording.evolution_tuning:
-        local = _with_previous(local, present, count)
+    counts = words.weighted_counts(data, membership(cells, len(rows) * count, weights))
     overall = np.zeros((len(rows), len(data.vocab)))
     if wording.global_tuning and data.class_weighting is not None:
         overall = shares.phi(data)[rows]
-    elif wording.global_tuning:
-        whole = membership(np.where(counted, places, -1), len(rows), weights)
-        overall = normalised(dense(_class_weights(data, whole)))
+    elif wording.global_tuning:  # the periods' counts are used again, which saves a pass
+        rest = membership(np.where(counted & ~is_dated, places, -1), len(rows), weights)
+        whole = membership(np.arange(len(rows)).repeat(count), len(rows)) @ counts
+        overall = normalised(dense(_class_weights(data, whole + words.weighted_counts(data, rest))))
+    local = _class_weights(data, counts)
+    present = np.flatnonzero(np.bincount(cells[is_dated], minlength=local.shape[0]))
+    if wording.evolution_tuning:
+        local = _with_previous(local, present, count)
     terms = [np.zeros(0, dtype=int)] * local.shape[0]
     for place in np.unique(present // count):
         own = present[present // count == place].tolist()

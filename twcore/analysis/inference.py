@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -13,13 +11,12 @@ from scipy import sparse
 
 from twcore import registry
 from twcore.adapter import Infers
-from twcore.analysis.arrays import normalised, ratio
+from twcore.analysis.arrays import chunks, normalised, ratio, side_by_side
 from twcore.analysis.shares import MANY_DOCUMENTS, as_shares, phi, pooled
 from twcore.errors import TopicloomError
 from twcore.schema import Array, Batch, Kind, Matrix, TopicData
 
 _ROUNDS, _RUN = 30, 25_000
-_CELLS_PER_CHUNK = 2_000_000
 _one_at_a_time = threading.Lock()  # no library promises that its models are safe in threads
 
 
@@ -68,10 +65,9 @@ def by_adapter(
     def fill(first: int) -> None:
         rows[first : first + _RUN] = adapter.infer(data, counts[first : first + _RUN])
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
-        for first, _ in zip(firsts, threads.map(fill, firsts), strict=True):
-            if not (done := first + _RUN) % MANY_DOCUMENTS:
-                say(f"Found the topics of {min(done, size):,} of {size:,} documents")
+    for first, _ in zip(firsts, side_by_side(fill, firsts), strict=True):
+        if not (done := first + _RUN) % MANY_DOCUMENTS:
+            say(f"Found the topics of {min(done, size):,} of {size:,} documents")
     return rows
 
 
@@ -92,10 +88,8 @@ def estimate(data: TopicData, counts: Matrix) -> Array:
     if data.signed_terms:
         return np.asarray(counts @ phi(data).T)
     by_term = np.ascontiguousarray(phi(data).T)
-    cells_per_document = max(1, counts.nnz * data.n_topics // max(1, counts.shape[0]))
-    step = max(1, _CELLS_PER_CHUNK // cells_per_document)
-    chunks = (counts[first : first + step] for first in range(0, counts.shape[0], step))
-    return np.vstack([_fold_in(chunk, by_term) for chunk in chunks])
+    parts = chunks(counts.shape[0], counts.nnz * data.n_topics // max(1, counts.shape[0]))
+    return np.vstack([_fold_in(counts[part], by_term) for part in parts])
 
 
 def _fold_in(counts: Matrix, by_term: Array) -> Array:

@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import membership, ratio
+from twcore.analysis.arrays import chunks, membership, ratio
 from twcore.analysis.groups import group_topics
 from twcore.analysis.hiding import shown_topics
-from twcore.analysis.selection import MISSING, grouping
+from twcore.analysis.selection import grouping
 from twcore.schema import Array, Filter, TopicData, invariant
 
-CELLS_PER_CHUNK = 2_000_000
 _Z = 1.959963984540054
 
 
@@ -29,8 +28,7 @@ def cluster_codes(data: TopicData, cluster: str | None) -> Array:
     if cluster is None:
         return alone
     groups = grouping(data, cluster)
-    is_alone = groups.codes == groups.position.get(MISSING, -1)
-    return np.where(is_alone, len(groups.labels) + alone, groups.codes)
+    return np.where(groups.is_missing, len(groups.labels) + alone, groups.codes)
 
 
 @invariant
@@ -45,9 +43,9 @@ def mean_variances(
         (clusters * size + grouping(data, column).codes)[counted], return_inverse=True
     )
     members, groups = membership(cells, len(keys)), keys % size
-    squares, step = np.zeros(found.means.shape), max(1, CELLS_PER_CHUNK // data.n_topics)
-    for first in range(0, len(keys), step):
-        part, own = members[first : first + step], groups[first : first + step]
+    squares = np.zeros(found.means.shape)
+    for rows in chunks(len(keys), data.n_topics):
+        part, own = members[rows], groups[rows]
         residuals = shares.summed(data, part) - part.sum(axis=1)[:, None] * found.means[own]
         squares += membership(own, size) @ residuals**2
     counts = np.bincount(groups, minlength=size)

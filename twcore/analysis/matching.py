@@ -11,14 +11,14 @@ import pandas as pd
 from scipy import sparse
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import membership, ratio, unit_rows
+from twcore.analysis.arrays import chunks, membership, pearson, ratio, unit_rows
 from twcore.analysis.hiding import kept_topics
 from twcore.analysis.names import topic_names
+from twcore.analysis.words import folded_terms
 from twcore.schema import Array, TopicData, derived
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 MATCH = 0.5  # the least similarity of two topics that are called the same
-_DOCUMENTS_PER_CHUNK = 50_000
 
 
 def for_pair(compute: Function) -> Function:
@@ -41,8 +41,7 @@ def for_pair(compute: Function) -> Function:
 @for_pair
 def word_similarities(data: TopicData, other: TopicData) -> Array:
     """Cosines between ``kept_topics``. A term that one model lacks has weight 0 there."""
-    terms = pd.Series([*data.vocab, *other.vocab], dtype="str").str.lower().str.replace("_", " ")
-    codes, union = pd.factorize(terms)
+    codes, union = pd.factorize(pd.concat([folded_terms(data), folded_terms(other)]))
     one, two = (
         unit_rows(shares.phi(model)[kept_topics(model)] @ membership(own, len(union)).T)
         for model, own in zip((data, other), np.split(codes, [len(data.vocab)]), strict=True)
@@ -80,16 +79,13 @@ def document_similarities(data: TopicData, other: TopicData) -> Array | None:
     if (common := common_documents(data, other)) is None:
         return None
     placed = shares.included(data, None)[common[0]] & shares.included(other, None)[common[1]]
-    size = len(kept_topics(data))
-    products, sums = np.zeros((size + len(kept_topics(other)),) * 2), np.zeros(1)
-    for chunk in np.array_split(np.flatnonzero(placed), 1 + len(placed) // _DOCUMENTS_PER_CHUNK):
-        pairs = zip((data, other), common, strict=True)
-        both = np.hstack([shares.theta(m)[rows[chunk]][:, kept_topics(m)] for m, rows in pairs])
-        both = both.astype(float)
-        products, sums = products + both.T @ both, sums + both.sum(axis=0)
-    products -= np.outer(sums, sums) / max(placed.sum(), 1)
-    spread = np.sqrt(np.where(products.diagonal() > 1e-9, products.diagonal(), 0))
-    found = ratio(products, np.outer(spread, spread))[:size, size:].clip(-1, 1)
+    sides = [(model, rows[placed]) for model, rows in zip((data, other), common, strict=True)]
+    size, width = len(kept_topics(data)), len(kept_topics(data)) + len(kept_topics(other))
+    blocks = (
+        np.hstack([shares.theta(model)[rows[part]][:, kept_topics(model)] for model, rows in sides])
+        for part in chunks(int(placed.sum()), width)
+    )
+    found = pearson(blocks, width)[:size, size:]
     return np.abs(found) if data.signed_documents or other.signed_documents else found
 
 

@@ -14,7 +14,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import numpy as np
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, chunks, normalised
+from twcore.analysis.arrays import best, chunks, normalised, positive
 from twcore.annotations import merged_topics
 from twcore.schema import UNASSIGNED, Array, Kind, Merging, TimeSlices, TopicData, invariant
 
@@ -95,7 +95,7 @@ def _descriptions(merging: Merging, phi: Array) -> dict[str, Any]:
 
 
 def _heaviest(model: TopicData, weights: Array, count: int) -> tuple[str, ...]:
-    return tuple(model.vocab[c] for c in best(np.where(weights > 0, weights, -np.inf), count))
+    return tuple(model.vocab[c] for c in best(positive(weights), count))
 
 
 def _documents(merging: Merging) -> dict[str, Any]:

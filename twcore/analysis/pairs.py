@@ -6,7 +6,7 @@ import numpy as np
 
 from twcore.analysis import shares, trees
 from twcore.analysis.affinity import affinities
-from twcore.analysis.arrays import best, chunks, ratio, unit_rows
+from twcore.analysis.arrays import best, chunks, pearson, positive, ratio, unit_rows
 from twcore.analysis.documents import LEAST_SHARE, evidence
 from twcore.analysis.hiding import kept_topics, unless_hidden
 from twcore.analysis.topics import nearest_topics
@@ -14,7 +14,6 @@ from twcore.errors import MissingInputError
 from twcore.schema import Array, Filter, TopicData, derived, invariant
 
 MOST_CORRELATED = 60
-_DOCUMENTS_PER_CHUNK = 50_000
 
 
 def counterpart(data: TopicData, row: int, wanted: int | None) -> int:
@@ -39,7 +38,7 @@ def contrast(data: TopicData, row: int, other: int, top: int) -> tuple[Array, Ar
     is_shared = (np.minimum(p, q) >= np.maximum(p, q) / 2) & (weights.prod(axis=0) > 0)
 
     def leading(scores: Array, count: int) -> Array:
-        return best(unless_hidden(data, np.where(scores > 0, scores, -np.inf)), count)
+        return best(unless_hidden(data, positive(scores)), count)
 
     def own(weights: Array) -> Array:
         return leading(weights * np.log(ratio(2 * weights, p + q).clip(1)) * ~is_shared, top)
@@ -76,14 +75,8 @@ def correlations(data: TopicData, where: Filter | None) -> Array:
             "and their correlation would only reflect their sizes."
         )
     documents = np.flatnonzero(shares.included(data, where))
-    means = shares.mean_shares(data, shares.included(data, where))
-    products = np.zeros((data.n_topics, data.n_topics))
-    for first in range(0, len(documents), _DOCUMENTS_PER_CHUNK):
-        centred = shares.theta(data)[documents[first : first + _DOCUMENTS_PER_CHUNK]] - means
-        products += centred.T @ centred
-    spread = np.sqrt(products.diagonal())
-    spread = np.where(spread > 1e-9 * np.abs(means), spread, 0)  # else rounding would correlate
-    return ratio(products, np.outer(spread, spread)).clip(-1, 1)
+    parts = chunks(len(documents), data.n_topics)
+    return pearson((shares.theta(data)[documents[part]] for part in parts), data.n_topics)
 
 
 @derived

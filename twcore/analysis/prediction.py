@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, ratio
+from twcore.analysis.arrays import best, positive, ratio
 from twcore.analysis.hiding import shown_topics
 from twcore.analysis.intervals import cluster_codes
 from twcore.analysis.names import topic_keys
-from twcore.analysis.selection import MISSING, grouping
+from twcore.analysis.selection import grouping
 from twcore.errors import MissingInputError
 from twcore.schema import Array, Filter, TopicData, derived
 
@@ -31,7 +31,7 @@ class Prediction:
 def _labelled(data: TopicData, by: str, where: Filter | None, cluster: str | None) -> Array:
     """A seeded sample of the documents of the largest groups that can be in every fold."""
     groups, clusters = grouping(data, by), cluster_codes(data, cluster)
-    is_known = shares.included(data, where) & (groups.codes != groups.position.get(MISSING, -1))
+    is_known = shares.included(data, where) & ~groups.is_missing
     most, size = min(MOST_DOCUMENTS, _MOST_CELLS // data.n_topics), len(groups.labels)
     rows = np.sort(np.random.default_rng(0).permutation(np.flatnonzero(is_known))[:most])
     units = np.bincount(np.unique(clusters[rows] * size + groups.codes[rows]) % size, None, size)
@@ -76,7 +76,7 @@ def prediction_table(data: TopicData, found: Prediction) -> pd.DataFrame:
     records = []
     for code, (group, weights) in enumerate(zip(found.groups, found.weights, strict=True)):
         is_own = found.truth == code
-        telling = keys[shown_topics(data)[best(np.where(weights > 0, weights, -np.inf), 3)]]
+        telling = keys[shown_topics(data)[best(positive(weights), 3)]]
         auc = roc_auc_score(is_own, found.chances[:, code])
         records.append(
             (group, is_own.sum(), is_right[is_own].mean(), np.nan, auc, ", ".join(telling))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, ratio, x_log_x
+from twcore.analysis.arrays import best, positive, ratio, x_log_x
 from twcore.analysis.hiding import is_shown, unless_hidden, unless_junk
 from twcore.analysis.terms import overall_weights, token_total, vocabulary
 from twcore.errors import MissingInputError
@@ -33,7 +33,7 @@ def salient_terms(data: TopicData, top: int, where: Filter | None) -> Array:
     shown, overall = is_shown(data), overall_weights(data, where)
     if data.signed_terms:
         scores = shares.term_mass(data)[shown].max(axis=0)
-        return best(unless_hidden(data, np.where(scores > 0, scores, -np.inf)), top)
+        return best(unless_hidden(data, positive(scores)), top)
     in_shown = (shares.topic_prior(data, where) * shown) @ shares.phi(data)
     scores = np.where(in_shown > overall / 2, saliency(data, where), -np.inf)
     return best(unless_hidden(data, scores), top)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import re
 import sqlite3
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
@@ -14,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from twcore.analysis.arrays import chunks
+from twcore.analysis.arrays import chunks, side_by_side
 from twcore.analysis.selection import selected
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.schema import Array, Filter, TopicData, invariant, storable
@@ -70,8 +68,7 @@ def _matching(data: TopicData, query: str) -> Array:
     texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
     for pattern in [] if is_exact else _patterns(query, _ARROW):
         parts = np.array_split(rows, 1 + len(rows) // _TEXTS_PER_CHUNK)
-        with ThreadPoolExecutor(os.cpu_count()) as threads:
-            rows = np.concatenate(list(threads.map(partial(_holding, texts, pattern), parts)))
+        rows = np.concatenate(list(side_by_side(partial(_holding, texts, pattern), parts)))
     matches = np.zeros(len(data.texts), dtype=bool)
     matches[rows] = True
     return matches

@@ -29,6 +29,11 @@ class Grouping:
     ordered: bool
     position: dict[str, int]
 
+    @property
+    def is_missing(self) -> Array:
+        """(D,) the documents that have no value."""
+        return self.codes == self.position.get(MISSING, -1)
+
 
 @invariant
 def grouping(data: TopicData, column: str) -> Grouping:
@@ -81,7 +86,9 @@ def base_columns(data: TopicData, name: str) -> set[str]:
 
 def _crossed(one: Grouping, other: Grouping) -> Grouping:
     width = len(other.labels)
-    pairs, codes = np.unique(one.codes.astype(np.int64) * width + other.codes, return_inverse=True)
+    is_known, codes = ~(one.is_missing | other.is_missing), np.full(len(one.codes), -1)
+    both = one.codes.astype(np.int64) * width + other.codes
+    pairs, codes[is_known] = np.unique(both[is_known], return_inverse=True)
     names = [one.labels[pair // width] + CROSS + other.labels[pair % width] for pair in pairs]
     return _grouping(names, codes, ordered=False)
 
@@ -96,6 +103,7 @@ def _ranges(values: Array, count: int) -> Grouping:
     return _grouping([" to ".join(dict.fromkeys(pair)) for pair in ends], codes, ordered=True)
 
 
+@invariant
 def groupings(data: TopicData, date_format: str | None = None) -> list[str]:
     """The columns, with periods of those that hold dates and ranges of those with many numbers."""
     names = []

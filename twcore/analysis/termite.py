@@ -6,7 +6,7 @@ import numpy as np
 
 from twcore.analysis import hierarchy, saliency, shares, words
 from twcore.analysis.arrays import normalised
-from twcore.errors import TopicloomError
+from twcore.analysis.paging import page_of
 from twcore.schema import Array, Filter, TopicData, derived
 
 TOPICS_PER_PAGE = 100
@@ -20,10 +20,7 @@ def default_terms(topics: int) -> int:
 def seriated(data: TopicData, top: int, page: int, where: Filter | None) -> tuple[Array, ...]:
     """Topics' rows in the order of their tree; terms' columns; and each term's place among those
     topics. Terms follow their heaviest topic, and within it lean towards their other topics."""
-    leaves = hierarchy.tree(data).leaves
-    rows = leaves[(page - 1) * TOPICS_PER_PAGE : page * TOPICS_PER_PAGE]
-    if page < 1 or not len(rows):
-        raise TopicloomError(f"There is no page {page} of {len(leaves):,} topics.")
+    rows = page_of(hierarchy.tree(data).leaves, page, TOPICS_PER_PAGE)
     columns = saliency.salient_terms(data, len(data.vocab), where)
     if len(rows) < data.n_topics:  # the other topics' terms would be empty lines
         columns = columns[np.isin(words.word_topics(data)[columns], rows)]

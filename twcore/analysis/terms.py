@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, ratio
+from twcore.analysis.arrays import best, positive, ratio
 from twcore.analysis.hiding import unless_hidden
 from twcore.analysis.shares import phi, term_mass, topic_prior
 from twcore.errors import MissingInputError, TopicloomError
@@ -69,7 +69,7 @@ def check_ranking(data: TopicData, relevance: float, ranking: str) -> None:
 
 def relevance_scores(data: TopicData, weights: Array, relevance: float) -> Array:
     """(V,) in the order of λ·log φ + (1 - λ)·log(φ / p_w), for any row of weights."""
-    scores = unless_hidden(data, np.where(weights > 0, weights, -np.inf))
+    scores = unless_hidden(data, positive(weights))
     if relevance < 1:
         # A topic that no document uses leaves some p_w at 0.
         overall = np.maximum(overall_weights(data, None), np.finfo(float).tiny)

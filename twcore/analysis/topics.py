@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, x_log_x
+from twcore.analysis.arrays import best, side_by_side, x_log_x
 from twcore.analysis.hiding import is_shown, kept_topics
 from twcore.analysis.names import topic_keys, topic_names, topic_notes
 from twcore.analysis.terms import top_words
@@ -86,8 +84,7 @@ def _distances(mass: Array, first_rows: int) -> Array:
             terms -= f_p
             overlap[row, others] = terms.sum(axis=1)
 
-    with ThreadPoolExecutor(os.cpu_count()) as threads:  # NumPy lets go of the interpreter's lock
-        list(threads.map(fill, range(first_rows)))
+    list(side_by_side(fill, range(first_rows)))
     return np.sqrt((1 - (overlap + overlap.T) / 2 - np.eye(size)).clip(0, 1))
 
 

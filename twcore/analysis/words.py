@@ -50,13 +50,13 @@ def frequencies(data: TopicData) -> Array:
 
 
 @invariant
-def _folded_terms(data: TopicData) -> pd.Series:
+def folded_terms(data: TopicData) -> pd.Series:
     return pd.Series(data.vocab, dtype="str").str.lower().str.replace("_", " ")
 
 
 def suggestions(data: TopicData, typed: str, count: int) -> Array:
     """Columns of the terms that hold the typed text: itself, then by start and by frequency."""
-    terms, wanted = _folded_terms(data), typed.strip().lower().replace("_", " ")
+    terms, wanted = folded_terms(data), typed.strip().lower().replace("_", " ")
     scores = normalised(frequencies(data)) + terms.str.startswith(wanted).to_numpy()
     scores[~terms.str.contains(wanted, regex=False).to_numpy()] = -np.inf
     scores = unless_hidden(data, scores)

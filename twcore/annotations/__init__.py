@@ -4,6 +4,7 @@ from twcore.annotations.answers import Answer
 from twcore.annotations.editing import (
     MAX_NAME_LENGTH,
     MAX_NOTE_LENGTH,
+    changes,
     edited,
     merged,
     with_answer,
@@ -21,6 +22,7 @@ __all__ = [
     "MAX_NAME_LENGTH",
     "MAX_NOTE_LENGTH",
     "Answer",
+    "changes",
     "edited",
     "from_json",
     "merged",

@@ -36,6 +36,10 @@ def merged(*versions: Annotations) -> Annotations:
     return Annotations(**latest)
 
 
+def changes(before: Annotations, after: Annotations) -> Annotations:
+    return Annotations(**{k: dict(after.of(k).items() - before.of(k).items()) for k in KINDS})
+
+
 def _key(data: TopicData, topics: Topics) -> str:
     chosen = topics if isinstance(topics, tuple) else (topics,)
     return topic_key(member for topic in chosen for member in members_of(data, topic))

@@ -13,6 +13,7 @@ import numpy as np
 from twcore import settings
 from twcore.analysis import pairing
 from twcore.api.preparing import finish
+from twcore.errors import TopicloomError
 from twcore.schema import Corpus, TopicData
 from twcore.storage import bundle
 from twcore.storage.corpus import read_corpus
@@ -58,6 +59,8 @@ def fit_each(
     credit = corpus.credit if isinstance(corpus, TopicData) else ""
     progress("Reading the corpus")
     if isinstance(corpus, TopicData):
+        if text or id or time:
+            raise TopicloomError("A bundle's columns are settled; leave out text, id and time.")
         corpus = corpus.corpus or Corpus.numbered(0)
     documents = corpus if isinstance(corpus, Corpus) else read_corpus(corpus, text, id, time)
     progress("Preparing the texts")

@@ -100,9 +100,11 @@ def _with_documents(data: TopicData, given: Documents, is_new: bool) -> TopicDat
     if given.has_terms and data.tokenizer is not None:
         parts["tokenizer"] = replace(data.tokenizer, exact=False)
     joined = replace(data, maps={}, **parts)
+    if not given.has_terms and (supplied is None or supplied.texts is None):
+        doubts += [doubt for doubt in data.warnings if doubt not in pairing.check_ids(data)]
     doubts += pairing.check_ids(joined)
     doubts += pairing.check_order(joined, own) if data.n_documents and is_new else []
-    return replace(joined, warnings=tuple(doubts))
+    return replace(joined, warnings=tuple(dict.fromkeys(doubts)))
 
 
 def _supplied_corpus(data: TopicData, given: Documents) -> Corpus | None:

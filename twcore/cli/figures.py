@@ -38,7 +38,6 @@ def add_commands(commands: Any) -> None:
 def _figure(options: argparse.Namespace) -> None:
     from twcore.export import images
     from twcore.figures.style import Style
-    from twcore.storage.files import replacing
 
     if (name := options.name.replace("-", "_")) not in twcore.figures.__all__:
         names = ", ".join(twcore.figures.__all__).replace("_", "-")
@@ -46,12 +45,10 @@ def _figure(options: argparse.Namespace) -> None:
     style = Style(**{f.name: getattr(options, f.name) for f in fields(Style) if f.name in options})
     function = getattr(twcore.figures, name)
     figure = function.parts(twcore.load(options.bundle), **_arguments(function, options))
-    if (suffix := options.output.suffix.lower()) not in images.SUFFIXES:
+    if options.output.suffix.lower() in images.SUFFIXES:
+        twcore.export.save_figure(figure.chart(style), options.output)
+    else:
         twcore.export.save_table(figure.table(), options.output)
-        return
-    content = images.rendered([figure.styled(style)], suffix)[0]
-    with replacing(options.output) as file:
-        file.write(content)
 
 
 def _arguments(function: Any, options: argparse.Namespace) -> dict[str, Any]:

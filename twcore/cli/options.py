@@ -51,7 +51,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-TEST = ("group", "against", "cluster", "adjust", "date_format")  # of a report or a workbook
+TEST = ("group", "against", "cluster", "adjust", "time", "date_format")  # of a report or a workbook
 
 
 def add(command: Any, names: Iterable[str], all_optional: bool = False) -> None:

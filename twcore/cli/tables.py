@@ -38,6 +38,7 @@ _TABLE_OPTIONS = {
     "quiz": (),
 }
 _WORKBOOK = "all"
+_WITH_INTERVALS = ("groups", "differences", "trends", "timeline")
 _OF_SHARES = ("topics", "document-topics", "groups", "diagnostics", "themes", "timeline")
 
 
@@ -65,6 +66,7 @@ def _add_table_options(command: argparse.ArgumentParser, wanted: Sequence[str]) 
 
 
 def _table(options: argparse.Namespace) -> None:
+    from twcore.analysis.confounds import cluster_note
     from twcore.analysis.hiding import denominator_note
     from twcore.analysis.merging import with_merges
     from twcore.analysis.periods import division
@@ -81,6 +83,10 @@ def _table(options: argparse.Namespace) -> None:
     data = with_merges(twcore.load(options.bundle))
     table = twcore.tables.TABLES[options.name](data, **chosen)
     if options.name in _OF_SHARES and (note := denominator_note(data, chosen.get("where"))):
+        say(note)
+    if options.name in _WITH_INTERVALS and (
+        note := cluster_note(data, chosen.get("cluster"), chosen.get("by"))
+    ):
         say(note)
     if options.name == "timeline":
         timing = division(data, **{name: chosen[name] for name in TIMING if name in chosen})

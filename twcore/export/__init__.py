@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,16 +19,17 @@ __all__ = ["deploy", "save_figure", "save_report", "save_table", "save_workbook"
 File = str | os.PathLike[str]
 
 
-def _write(path: File, content: bytes) -> None:
+def _write(path: File, make: Callable[[], bytes]) -> None:
+    """A path that cannot be written is refused before the work, and a full disk also during it."""
     with replacing(Path(path)) as file:
-        file.write(content)
+        file.write(make())
 
 
 def save_figure(chart: Any, path: File) -> None:
     """Write an Altair chart as SVG, PNG or PDF, whatever characters its labels hold."""
     from twcore.export.images import rendered
 
-    _write(path, rendered([chart.to_dict(validate=False)], Path(path).suffix.lower())[0])
+    _write(path, lambda: rendered([chart.to_dict(validate=False)], Path(path).suffix.lower())[0])
 
 
 def save_table(table: pd.DataFrame, path: File) -> None:
@@ -46,7 +47,7 @@ def save_workbook(
 
     if Path(path).suffix.lower() != ".xlsx":
         raise TopicloomError(f"A workbook's name ends in .xlsx, which {Path(path).name} does not.")
-    _write(path, workbook(data, by, where, **test))
+    _write(path, lambda: workbook(data, by, where, **test))
 
 
 def save_report(
@@ -57,7 +58,7 @@ def save_report(
 
     if Path(path).suffix.lower() not in (".html", ".htm"):  # or a slip could replace the bundle
         raise TopicloomError(f"A report's name ends in .html, which {Path(path).name} does not.")
-    _write(path, report(data, texts, by, **test).encode())
+    _write(path, lambda: report(data, texts, by, **test).encode())
 
 
 def deploy(

@@ -49,8 +49,7 @@ def write_site(
             _copy_app(draft, pages)
             with (draft / SITE_BUNDLE).open("wb") as file:
                 bundle.write(site, file, ready(site))
-            adapter = [site.inference.adapter] if site.inference else []
-            needs = wheels.requirements(uploads or fitting, adapter)
+            needs = wheels.requirements(uploads or fitting)
             lines = [*needs, f"./{wheels.write_wheel(draft).name}", ""]
             (draft / "requirements.txt").write_text("\n".join(lines), encoding="utf-8")
             _write_templates(draft, texts=texts, columns=columns, notes=notes, pages=pages)

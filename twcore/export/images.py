@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import json
-import re
 import subprocess
 import sys
 import threading
@@ -13,25 +12,17 @@ from pathlib import Path
 from typing import Any
 
 from twcore.errors import TopicloomError
+from twcore.figures.figure import drawable
 
 SUFFIXES = (".svg", ".png", ".pdf")
 _SECONDS = 120
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _one_at_a_time = threading.Lock()  # each takes some hundred megabytes
-
-
-def _drawable(value: Any) -> Any:
-    if isinstance(value, str):
-        return _NOT_IN_XML.sub(" ", value)
-    if isinstance(value, Mapping):
-        return {key: _drawable(part) for key, part in value.items()}
-    return list(map(_drawable, value)) if isinstance(value, list) else value
 
 
 def rendered(specs: Sequence[Mapping[str, Any]], suffix: str) -> list[bytes]:
     if suffix not in SUFFIXES:
         raise TopicloomError(f"A figure's file ends in {', '.join(SUFFIXES)}; not {suffix!r}.")
-    request = json.dumps([(suffix, _drawable(spec)) for spec in specs]).encode()
+    request = json.dumps([(suffix, drawable(spec)) for spec in specs]).encode()
     command = [sys.executable, "-P", str(Path(__file__).with_name("renderer.py"))]
     try:
         with _one_at_a_time:

@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from twcore import figures
 from twcore.analysis import diagnostics, ledger, periods, shares
+from twcore.analysis.confounds import cluster_note
 from twcore.analysis.documents import corpus_of
 from twcore.analysis.groups import group_sizes
 from twcore.analysis.hiding import denominator_note, kept_topics, shown_topics
@@ -34,25 +35,27 @@ from twcore.figures.groups import GROUPS_PER_PAGE
 from twcore.figures.style import Style
 from twcore.figures.terms import term_sizes
 from twcore.figures.timeline_panels import PANELS_PER_PAGE
-from twcore.fitting.passages import SOURCE
 from twcore.schema import TopicData
+from twcore.settings import SOURCE
 
 _ASSETS = Path(__file__).with_name("assets")
 _TERMS, _STEPS, _MOST_GROUPS_BY_DEFAULT = 20, 20, 20
 
 
 def report(model: TopicData, texts: str, by: str | None, **test: Any) -> str:
-    """``test`` has further options of ``figures.group_differences``."""
+    """``test`` has ``time``, the column of dates, and options of ``figures.group_differences``."""
     if texts not in ("none", "excerpts"):
         raise TopicloomError(f"A report's texts are none or excerpts, not {texts!r}.")
     is_quoting = texts == "excerpts" and model.texts is not None
     data = with_merges(model if is_quoting else without_dropped_words(without_ids(model)))
     by = usual_column(data, is_quoting) if by is None else by or None
-    charts, time = _charts(data, by, test)
+    charts, time = _charts(data, by, **test)
     drawn = images.rendered([chart.styled(Style()) for chart in charts.values()], ".svg")
     pictures = {
         name: base64.b64encode(svg).decode() for name, svg in zip(charts, drawn, strict=True)
     }
+    has_intervals = charts.keys() & {"timeline", "differences"}
+    caution = cluster_note(data, test.get("cluster")) if has_intervals else ""
     script = (_ASSETS / "report.js").read_text(encoding="utf-8")
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_ASSETS),
@@ -69,7 +72,11 @@ def report(model: TopicData, texts: str, by: str | None, **test: Any) -> str:
         pictures=pictures,
         starred=[_quoted(data, row) for row in starred_rows(data)] if is_quoting else [],
         measures=diagnostics.diagnostics_table(data).to_dict("records"),
-        methods=[ledger.methods_paragraph(data, names_words=is_quoting), *model_notes(data)],
+        methods=[
+            ledger.methods_paragraph(data, names_words=is_quoting),
+            *model_notes(data),
+            *filter(None, [caution]),
+        ],
         denominator=denominator_note(data),
         by=by if "groups" in charts else None,
         groups=min(len(group_sizes(data, by, None)), GROUPS_PER_PAGE) if by else 0,
@@ -95,9 +102,11 @@ def usual_column(data: TopicData, is_quoting: bool) -> str | None:
     return column if 2 <= groups <= min(_MOST_GROUPS_BY_DEFAULT, documents / 5) else None
 
 
-def _charts(data: TopicData, by: str | None, test: dict[str, Any]) -> tuple[dict[str, Figure], str]:
+def _charts(
+    data: TopicData, by: str | None, time: str | None = None, **test: Any
+) -> tuple[dict[str, Figure], str]:
     """The map comes first. Also what the timeline's periods are, or why there is none."""
-    charts, time = {"map": figures.topic_map.parts(data)}, ""
+    charts, division = {"map": figures.topic_map.parts(data)}, ""
     with contextlib.suppress(MissingInputError):
         charts["quality"] = figures.topic_quality.parts(data)
     if by and group_sizes(data, by, None):
@@ -105,10 +114,12 @@ def _charts(data: TopicData, by: str | None, test: dict[str, Any]) -> tuple[dict
         if test.get("group"):
             charts["differences"] = figures.group_differences.parts(data, by, **test)
     with contextlib.suppress(MissingInputError):
-        form, cluster = test.get("date_format"), test.get("cluster")
-        charts["timeline"] = figures.timeline_grid.parts(data, cluster=cluster, date_format=form)
-        time = periods.division(data, date_format=form).name
-    return charts, time
+        timing = periods.Timing(time=time, date_format=test.get("date_format"))
+        charts["timeline"] = figures.timeline_grid.parts(
+            data, cluster=test.get("cluster"), **timing
+        )
+        division = periods.division(data, **timing).name
+    return charts, division
 
 
 def _quoted(data: TopicData, document: int, row: int | None = None) -> dict[str, str]:

@@ -55,17 +55,23 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], file: BinaryIO) -> None:
     for name, table in sheets.items():
         if len(table) > _EXCEL_ROWS or table.shape[1] > _EXCEL_COLUMNS:
             raise TopicloomError(f"The table {name} is too large for Excel. Write CSV or Parquet.")
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        bold = book.add_format({"bold": True})
-        for name, table in sheets.items():
-            sheet = book.add_worksheet(name)
-            sheet.freeze_panes(1, 1)
-            for column, heading in enumerate(map(str, table.columns)):
-                sheet.set_column(column, column, min(max(len(heading), 12) + 2, 40))
-                sheet.write_string(0, column, heading[:_EXCEL_CHARACTERS], bold)
-            for row, cells in enumerate(table.itertuples(index=False), start=1):
-                for column, cell in enumerate(cells):
-                    _write_cell(sheet, row, column, cell)
+    try:
+        with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+            for name, table in sheets.items():
+                _write_sheet(book, name, table)
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from error  # the OSError that it wraps
+
+
+def _write_sheet(book: Any, name: str, table: pd.DataFrame) -> None:
+    sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
+    sheet.freeze_panes(1, 1)
+    for column, heading in enumerate(map(str, table.columns)):
+        sheet.set_column(column, column, min(max(len(heading), 12) + 2, 40))
+        sheet.write_string(0, column, heading[:_EXCEL_CHARACTERS], bold)
+    for row, cells in enumerate(table.itertuples(index=False), start=1):
+        for column, cell in enumerate(cells):
+            _write_cell(sheet, row, column, cell)
 
 
 def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:

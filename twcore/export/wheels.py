@@ -5,24 +5,23 @@ from __future__ import annotations
 import importlib.metadata
 import importlib.util
 import re
-from collections.abc import Collection
 from pathlib import Path
 
 from wheel.wheelfile import WheelFile
 
 _NAME, _PACKAGES = "topicloom", ("twcore", "twcore_adapters")
 _FOR_VIEWING = """
-    altair jinja2 numpy pandas pillow platformdirs psutil pyarrow regex scikit-learn scipy streamlit
-    vl-convert-python xlsxwriter
+    altair jinja2 joblib numpy pandas pillow platformdirs psutil pyarrow regex scikit-learn scipy
+    streamlit vl-convert-python xlsxwriter
 """
 
 
-def requirements(is_whole: bool, further: Collection[str]) -> list[str]:
+def requirements(is_whole: bool) -> list[str]:
     """Pinned to what is installed here: all that the package needs, or only what viewing does."""
     pinned = []
     for line in importlib.metadata.requires(_NAME) or []:
         name, marker = re.split(r"[^\w.-]", line)[0], line.partition(";")[2]
-        if "extra" not in marker and (is_whole or name in (*_FOR_VIEWING.split(), *further)):
+        if "extra" not in marker and (is_whole or name in _FOR_VIEWING.split()):
             installed = next(iter(importlib.metadata.distributions(name=name)), None)
             # Without a local suffix such as "+cpu", which an index would not have.
             pinned += [f"{name}=={installed.version.partition('+')[0]}"] if installed else []

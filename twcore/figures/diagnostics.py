@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from twcore.analysis import diagnostics, outliers, shares, words
-from twcore.analysis.arrays import best
+from twcore.analysis.arrays import best, positive
 from twcore.analysis.names import topic_labels
 from twcore.figures import point_map as base
 from twcore.figures.bars import COUNT_FORMAT, bars, topic_bars
@@ -53,7 +53,7 @@ def outlier_topics(data: TopicData, *, where: Filter | None = None) -> Figure:
     """How many of a clustering model's outliers are nearest to each topic."""
     nearest = outliers.nearest_topics(data, where)["row"].to_numpy()
     counts = np.bincount(nearest[nearest != shares.NO_TOPIC], minlength=data.n_topics)
-    rows = best(np.where(counts > 0, counts, -np.inf), _BARS)
+    rows = best(positive(counts), _BARS)
     details = [f"{counts[row]:,} of the {len(nearest):,} outliers" for row in rows]
     table = topic_bars(data, rows, counts, None, details)
     table["target"] = [target(topic=topic) for topic in data.topic_ids[rows]]

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import functools
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Concatenate, Generic, ParamSpec
 from urllib.parse import quote, urlencode
@@ -40,6 +41,16 @@ NO_PADDING = dict.fromkeys(("left", "right", "top", "bottom"), 0)
 _SHOWN = ["label", "line", "period", "title", "down", "across", "up", "middle", "rank", "weight"]
 _SHOWN += ["value", "reference", "low", "high", "first", "second", "p_adjusted", "detail"]
 _TITLE_HEIGHT = 26
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def drawable(value: Any) -> Any:
+    """A spec without the characters on which the renderer of images aborts its whole process."""
+    if isinstance(value, str):
+        return _NOT_IN_XML.sub(" ", value)
+    if isinstance(value, Mapping):
+        return {key: drawable(part) for key, part in value.items()}
+    return list(map(drawable, value)) if isinstance(value, list) else value
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +85,7 @@ class Figure:
         return dict(spec | {"background": "white", "config": style.config()})
 
     def chart(self, style: Style) -> alt.LayerChart:
-        spec = self.styled(style)
+        spec = drawable(self.styled(style))
         datasets = spec.pop("datasets")
         chart = alt.LayerChart.from_dict(spec, validate=False)
         chart.datasets = datasets

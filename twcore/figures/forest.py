@@ -18,6 +18,7 @@ from twcore.analysis.groups import group_topics
 from twcore.analysis.hiding import shown_topics
 from twcore.analysis.intervals import mean_intervals
 from twcore.analysis.names import topic_labels
+from twcore.analysis.paging import page_of
 from twcore.analysis.periods import years
 from twcore.analysis.selection import grouping
 from twcore.errors import MissingInputError
@@ -58,6 +59,7 @@ def group_differences(
 ) -> Figure:
     """Each topic's mean in a group less that in another, or in all others, largest first."""
     design = Design.of(where, cluster, adjust, date_format)
+    against = None if against is None else str(against)
     found = effects.difference(data, by, str(group), against, design)
     sides = f"{shortened(str(group), 24)} − {shortened(against or 'the rest', 24)}"
     return _effects(data, found, 1, top, f"{sides}, in {_unit(data)}", design)
@@ -128,7 +130,7 @@ def group_means(
 ) -> Figure:
     """One topic's mean in each group. The line is the mean of all their documents."""
     found, row, signed = group_topics(data, by, where), data.row_of(topic), data.signed_documents
-    codes = found.present[(page - 1) * GROUPS_PER_PAGE : page * GROUPS_PER_PAGE]
+    codes = page_of(found.present, page, GROUPS_PER_PAGE)
     low, high = (ends[codes, row] for ends in mean_intervals(data, by, where, cluster))
     names, means = [grouping(data, by).labels[code] for code in codes], found.means[codes, row]
     table = {

@@ -12,8 +12,9 @@ import pandas as pd
 from twcore.analysis.groups import group_sizes
 from twcore.analysis.hiding import shown_topics
 from twcore.analysis.names import topic_labels
+from twcore.analysis.paging import page_of
 from twcore.analysis.terms import RELEVANCE
-from twcore.errors import MissingInputError, TopicloomError
+from twcore.errors import MissingInputError
 from twcore.figures import cloud
 from twcore.figures.bars import amount
 from twcore.figures.colours import GREY
@@ -39,9 +40,7 @@ _LINE, _TITLE_LINES, _CLOUD_SCALE = 14, 2.6, 0.62
 def _page(items: Sequence[Any], page: int) -> Sequence[Any]:
     if not len(items):
         raise MissingInputError("No document in these groups has a topic.")
-    if page < 1 or not len(chosen := items[(page - 1) * PANELS_PER_PAGE : page * PANELS_PER_PAGE]):
-        raise TopicloomError(f"There is no page {page}; a page has {PANELS_PER_PAGE} panels.")
-    return chosen
+    return page_of(items, page, PANELS_PER_PAGE)
 
 
 def _topics(data: TopicData, page: int) -> dict[str, int]:

@@ -10,6 +10,7 @@ from twcore.analysis import groups, maps, words
 from twcore.analysis.arrays import best
 from twcore.analysis.hiding import unless_junk
 from twcore.analysis.names import topic_labels
+from twcore.analysis.paging import page_of
 from twcore.analysis.selection import grouping, selected
 from twcore.figures import cloud
 from twcore.figures import point_map as base
@@ -118,7 +119,7 @@ def group_heat_map(
 ) -> Figure:
     """Every group's mean of every topic, with GROUPS_PER_PAGE groups on a page."""
     found, names = groups.group_topics(data, by, where), grouping(data, by).labels
-    codes = found.present[(page - 1) * GROUPS_PER_PAGE : page * GROUPS_PER_PAGE]
+    codes = page_of(found.present, page, GROUPS_PER_PAGE)
     heights = unless_junk(data, np.abs(found.means).max(axis=0))
     rows = np.sort(best(heights, MOST_HEAT_TOPICS))
     cells = _cells(data, by, where, tuple(codes.tolist()), tuple(rows.tolist()))

@@ -10,8 +10,8 @@ import pandas as pd
 
 from twcore.analysis.evolution import Wording
 from twcore.analysis.hiding import shown_topics
+from twcore.analysis.paging import page_of
 from twcore.analysis.periods import Timing, division
-from twcore.errors import TopicloomError
 from twcore.figures.bars import amount
 from twcore.figures.colours import GREY
 from twcore.figures.figure import (
@@ -46,9 +46,7 @@ def timeline_grid(
     **timing: Unpack[Timing],
 ) -> Figure:
     """A panel for each topic, PANELS_PER_PAGE to a page."""
-    rows = shown_topics(data)[(page - 1) * PANELS_PER_PAGE : page * PANELS_PER_PAGE]
-    if not len(rows):
-        raise TopicloomError(f"There is no page {page} of the topics.")
+    rows = page_of(shown_topics(data), page, PANELS_PER_PAGE)
     wording, shape = Wording(division(data, **timing), where), (_COLUMNS, -(-len(rows) // _COLUMNS))
     lines, texts, floors = [], [], []
     for place, row in enumerate(rows):

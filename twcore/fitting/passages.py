@@ -10,8 +10,8 @@ import pandas as pd
 
 from twcore.fitting.languages import UNSPACED_LETTER
 from twcore.schema import Corpus
+from twcore.settings import SOURCE
 
-SOURCE = "source"
 # Two Chinese or Japanese characters make about one word.
 _WORD = re.compile(rf"{UNSPACED_LETTER}{{1,2}}[。！？」]*|(?:(?!{UNSPACED_LETTER})\S)+")
 _ENDS_A_SENTENCE = re.compile(r"[.!?。！？…][\"'”’»」)]*\s*$|\n\s*\n")

@@ -109,7 +109,12 @@ def _words(texts: list[str], settings: Preparation) -> tuple[Words, Tokenizer]:
 
 def _stops(seen: set[str], pattern: re.Pattern[str], settings: Preparation) -> frozenset[str]:
     """Each listed word as the pattern would find it, in whatever capitals the texts have."""
-    own = [pattern.findall(word.lower()) for word in settings.stop_words]
+    fold = Tokenizer(dotless_i=settings.language == "turkish").cased
+    dropped, kept = (
+        [fold(unicodedata.normalize("NFC", word)) for word in words]
+        for words in (settings.stop_words, settings.keep_words)
+    )
+    own = list(map(pattern.findall, dropped))
     if several := [parts for parts in own if len(parts) > 1]:
         raise TopicloomError(
             f"“{' '.join(several[0])}” is several words here. Drop each or neither."
@@ -117,16 +122,16 @@ def _stops(seen: set[str], pattern: re.Pattern[str], settings: Preparation) -> f
     listed = (word for word in languages.stop_words(settings.language) if " " not in word)
     stops = {*chain.from_iterable(own), *chain.from_iterable(map(pattern.findall, listed))}
     if settings.stem and own:  # the user's words go in all their forms
-        words = sorted(map(str.lower, seen))
+        words = sorted(map(fold, seen))
         unwanted = set(languages.stems(list(chain.from_iterable(own)), settings.language))
         pairs = zip(words, languages.stems(words, settings.language), strict=True)
         stops |= {word for word, stem in pairs if stem in unwanted}
-    stops -= set(map(str.lower, settings.keep_words))
+    stops -= set(kept)
     # With punctuation kept, "it's" and "l'un" are whole words that no list need have.
     return frozenset(
         word
         for word in seen
-        if all(len(part) < 2 or part in stops for part in re.split("['’]", word.lower()))
+        if all(len(part) < 2 or part in stops for part in re.split("['’]", fold(word)))
     )
 
 

@@ -90,7 +90,8 @@ def propose(frame: pd.DataFrame) -> dict[str, Any]:
     ids = (name for name in frame if _ID_HEADING.search(name) and frame[name].is_unique)
     id_column = find_column(frame, "id") or next(ids, "")
     lengths = {name: size for name, size in _text_lengths(frame).items() if name != id_column}
-    text = find_column(frame, "text") or next(iter(lengths), "")
+    longest = (name for name in lengths if not _holds_dates(frame[name]))
+    text = find_column(frame, "text") or next(longest, "")
     others = [name for name in frame if name not in (id_column, text)]
     dates = [name for name in others if _holds_dates(frame[name])]
     time = next(iter(dates or filter(_TIME_HEADING.search, others)), "")

@@ -17,6 +17,7 @@ import pandas as pd
 from twcore.errors import TopicloomError, UnreadableFileError
 
 _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
+_QUOTED_CELL = re.compile(r"(?<![^,;\t|\n])" + _QUOTED.pattern)
 _SNIFFED_CHARACTERS = 30_000
 _ROWS_THAT_SHOW_THE_WIDTH, _MOST_TITLE_ROWS = 200, 6
 
@@ -47,21 +48,15 @@ def read_table(content: bytes, name: str) -> pd.DataFrame:
 
 
 def _delimited(content: bytes, name: str) -> pd.DataFrame:
-    import clevercsv
-
     text = decode(content, name)
     # One column shows no separator at all, so there the file's ending has to decide.
     is_tabbed = name.lower().endswith(".tsv") and ("\t" in text or not re.match(r".*[,;|]", text))
     if is_tabbed and (rows_by_line := _tabbed_lines(text)) is not None:
         return _under_header(rows_by_line, name)
-    sample = text[:_SNIFFED_CHARACTERS].replace("\0", "")
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
-    if dialect is None:
-        raise UnreadableFileError(f"Cannot tell what separates the columns of {name}.")
     csv.field_size_limit(2**31 - 1)
     rows = csv.reader(
         io.StringIO(text, newline=None),
-        delimiter="\t" if is_tabbed else dialect.delimiter or ",",
+        delimiter="\t" if is_tabbed else _separator(text, name),
         skipinitialspace=True,
         strict=True,
     )
@@ -71,6 +66,21 @@ def _delimited(content: bytes, name: str) -> pd.DataFrame:
         raise UnreadableFileError(
             f"{name} has a stray or unclosed quotation mark by line {rows.line_num} ({error})."
         ) from error
+
+
+def _separator(text: str, name: str) -> str:
+    """The library is shown no punctuation of the texts themselves, which it takes for one."""
+    import clevercsv
+
+    sample = _QUOTED_CELL.sub('"…"', text, _SNIFFED_CHARACTERS // 3)
+    sample = sample[:_SNIFFED_CHARACTERS].replace("\0", "")
+    lines = [line for line in lines_of(sample) if line]
+    usual = [mark for mark in ",;\t|" if 4 * sum(mark in line for line in lines) >= len(lines)]
+    if len(usual) < 2:
+        return next(iter(usual), ",")
+    if (dialect := clevercsv.Sniffer().sniff(sample, delimiters=usual)) is None:
+        raise UnreadableFileError(f"Cannot tell what separates the columns of {name}.")
+    return str(dialect.delimiter or ",")
 
 
 def _tabbed_lines(text: str) -> list[list[str]] | None:

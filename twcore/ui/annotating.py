@@ -12,6 +12,7 @@ from twcore.analysis.documents import document_row
 from twcore.analysis.merging import with_merges
 from twcore.analysis.names import topic_labels
 from twcore.annotations import (
+    changes,
     from_json,
     merged,
     restored,
@@ -33,8 +34,13 @@ Arguments = ParamSpec("Arguments")
 
 def annotated(data: TopicData) -> TopicData:
     """The shared model under this visitor's annotations."""
-    own = st.session_state.get("annotations", {}).get(data.fingerprint, Annotations())
-    return data.overlay(annotations=merged(data.annotations, own))
+    return data.overlay(annotations=merged(data.annotations, _own(data)))
+
+
+def _own(data: TopicData) -> Annotations:
+    """Only these are stored. A colleague's bundle must not overwrite the visitor's work, and a
+    site's owner must be able to withdraw theirs."""
+    return st.session_state.get("annotations", {}).get(data.fingerprint, Annotations())
 
 
 def edit(
@@ -45,7 +51,7 @@ def edit(
 ) -> None:
     """Make a change of ``twcore.annotations``, or tell the visitor why it cannot be made."""
     try:
-        _remember(data, change(annotated(data), *args, **options))
+        _remember_changes(data, change(annotated(data), *args, **options))
     except TopicloomError as error:
         st.toast(plain(error), duration="long")
 
@@ -75,12 +81,15 @@ def act(data: TopicData, click: Link) -> None:
 
 
 def restore(data: TopicData, content: bytes) -> None:
-    _remember(data, restored(annotated(data), content))
+    _remember_changes(data, restored(annotated(data), content))
+
+
+def _remember_changes(data: TopicData, after: Annotations) -> None:
+    _remember(data, changes(annotated(data).annotations, after))
 
 
 def _remember(data: TopicData, edits: Annotations) -> None:
-    everything = st.session_state.setdefault("annotations", {})
-    everything[data.fingerprint] = merged(everything.get(data.fingerprint, Annotations()), edits)
+    st.session_state.setdefault("annotations", {})[data.fingerprint] = merged(_own(data), edits)
 
 
 def begin_run() -> None:
@@ -102,18 +111,17 @@ def synchronise(data: TopicData) -> str | None:
 def _with_disk(data: TopicData) -> None:
     stored = local_store.read_annotations(data.fingerprint)
     _remember(data, stored)
-    if (everything := annotated(data).annotations) != stored:
-        local_store.add_annotations(data.fingerprint, everything)
+    if _own(data) != stored:
+        local_store.add_annotations(data.fingerprint, _own(data))
 
 
 def _with_browser(data: TopicData) -> None:
     def merge(stored: str | None) -> str | None:
         if stored:
             _remember(data, from_json(stored, data.fingerprint))
-        everything = annotated(data).annotations
-        return to_json(everything, data.fingerprint) if everything != Annotations() else None
+        return to_json(_own(data), data.fingerprint) if _own(data) != Annotations() else None
 
     # Browsers hold users' work under this key, so it must never change.
     is_kept = browser.keep(f"topicloom-names-{data.fingerprint}", merge)
-    if not is_kept and annotated(data).annotations != data.annotations:
+    if not is_kept and _own(data) != Annotations():
         raise TopicloomError("This browser refuses to store them.")

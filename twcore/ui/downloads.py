@@ -43,12 +43,14 @@ def from_this_page(view: View) -> None:
     if isinstance(offer, Figure):
         figure_buttons(view, title, offer, "sidebar")
     else:
-        table_buttons(view, title, offer)
+        table_buttons(view, title, offer, "sidebar")
 
 
-def _button(view: View, label: str, name: str, suffix: str, make: Callable[[], bytes]) -> None:
+def _button(
+    view: View, label: str, name: str, suffix: str, make: Callable[[], bytes], place: str
+) -> None:
     ending = "-" + re.sub(r"\W+", "-", name.lower()) + suffix
-    key = f"download-{offers.next_number()}"  # one file can be on offer twice
+    key = f"download-{place}-{label}"
     st.download_button(label, make, file_name(view.data, ending), key=key, on_click="ignore")
 
 
@@ -74,17 +76,19 @@ def figure_buttons(view: View, name: str, figure: Figure, key: str = "page") -> 
 
     with row:
         for suffix in images.SUFFIXES:
-            _button(view, suffix[1:].upper(), name, suffix, partial(drawn, suffix))
-        _button(view, "Its data", name, ".csv", lambda: table_bytes(figure.table(), ".csv"))
+            _button(view, suffix[1:].upper(), name, suffix, partial(drawn, suffix), key)
+        _button(view, "Its data", name, ".csv", lambda: table_bytes(figure.table(), ".csv"), key)
 
 
-def table_buttons(view: View, name: str, make: Callable[[], pd.DataFrame]) -> None:
+def table_buttons(
+    view: View, name: str, make: Callable[[], pd.DataFrame], key: str = "page"
+) -> None:
     def written(suffix: str) -> bytes:
         return table_bytes(make(), suffix)
 
     with st.container(horizontal=True):
         for label, suffix in _TABLE_FORMATS.items():
-            _button(view, label, name, suffix, partial(written, suffix))
+            _button(view, label, name, suffix, partial(written, suffix), key)
 
 
 def spreadsheets_button(view: View) -> None:

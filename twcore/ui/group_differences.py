@@ -70,10 +70,10 @@ def _forest(view: View, by: str, group: str | None, against: str | None) -> None
             forest = figures.group_differences.parts(data, by, group, against=against, **design)
             design |= {"by": by, "group": group, "against": against}
             table = functools.partial(tables.differences, data, **design)
-            fewest = confounds.fewest_clusters(data, by, group, against, view.where, place.cluster)
-            if fewest < confounds.FEW_CLUSTERS:
+            test = effects.Design(view.where, place.cluster, place.adjust, place.date_format)
+            if fewest := effects.difference(data, by, group, against, test).fewest:
                 unit = "documents" if place.cluster is None else "clusters"
-                notes.append(f"**One side has only {fewest} {unit}, so they are too narrow.**")
+                notes.append(f"**One side has only {fewest} {unit}, which makes them wide.**")
         with card.header_extras:
             panels.table_button(view, "trends" if group is None else "differences", table)
         charts.draw(forest, "forest", "Each topic's estimate with its interval")

@@ -16,12 +16,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from twcore.analysis import maps
 from twcore.errors import TopicloomError
 from twcore.schema import Array
 from twcore.storage.files import replacing
-from twcore.ui.models import OpenModel
+from twcore.ui.models import OpenModel, is_local
+from twcore.ui.uploads.limits import MB, limits
 
 Job = tuple[OpenModel, str]
 _HEAD_START_SECONDS = 1.5  # for the first page, which needs both cores
@@ -120,6 +122,8 @@ class MapMaker:
                 stdout=subprocess.PIPE,
                 start_new_session=True,  # so that Ctrl+C reaches only the server, which ends it
             )
+            memory = limits(is_local()).memory
+            threading.Thread(target=_watch, args=[self._worker, memory], daemon=True).start()
         assert self._worker.stdin is not None and self._worker.stdout is not None
         pickle.dump(maps.map_input(model.data, name), self._worker.stdin)
         self._worker.stdin.flush()
@@ -134,6 +138,17 @@ class MapMaker:
         if worker is not None:
             with contextlib.suppress(OSError), worker:
                 worker.kill()
+
+
+def _watch(worker: subprocess.Popen[bytes], memory: int) -> None:
+    """Better a linear layout than a host that ends the whole server for want of memory."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        process = psutil.Process(worker.pid)
+        while worker.poll() is None:
+            if process.memory_info().rss > memory:
+                logging.getLogger(__name__).error("UMAP took over %d MB of memory", memory // MB)
+                worker.kill()
+            time.sleep(0.1)
 
 
 def _cache_path(model: OpenModel, name: str) -> Path | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable
 
 import pandas as pd
@@ -14,11 +13,7 @@ Offer = Figure | Callable[[], pd.DataFrame]
 
 
 def clear() -> None:
-    st.session_state["offers"], st.session_state["offer numbers"] = {}, itertools.count()
-
-
-def next_number() -> int:
-    return int(next(st.session_state["offer numbers"]))
+    st.session_state["offers"] = {}
 
 
 def add(title: str, offer: Offer) -> None:

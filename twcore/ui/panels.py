@@ -14,8 +14,10 @@ import pandas as pd
 import streamlit as st
 
 from twcore.analysis import maps, shares, words
+from twcore.analysis.ahead import ready
 from twcore.analysis.documents import ranked_documents
 from twcore.analysis.notes import ranking_note
+from twcore.analysis.paging import page_of
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.export.table_files import table_bytes
 from twcore.figures.bars import amount
@@ -70,7 +72,7 @@ def document_list(
     """All of ``rows``, a page at a time. ``subject`` is what they are the documents of."""
     listing = st.container()
     page = page_number(len(rows), _DOCUMENTS_PER_PAGE, f"{key}-page", subject)
-    shown = rows[(page - 1) * _DOCUMENTS_PER_PAGE : page * _DOCUMENTS_PER_PAGE]
+    shown = page_of(rows, page, _DOCUMENTS_PER_PAGE)
     with listing:
         rich_text(markup.document_list(data, shown, [note(row) for row in shown], find), key)
 
@@ -78,7 +80,7 @@ def document_list(
 def item_list(lines: Sequence[markup.Item], key: str, per_page: int) -> None:
     listing, page = st.container(), page_number(len(lines), per_page, f"{key}-page")
     with listing:
-        rich_text(markup.items(lines[(page - 1) * per_page : page * per_page]), key)
+        rich_text(markup.items(page_of(lines, page, per_page)), key)
 
 
 def topic_documents(view: View, where: Filter | None, key: str) -> None:
@@ -131,7 +133,8 @@ def bundle_button(view: View, label: str) -> None:
 
     def content() -> bytes:
         file = io.BytesIO()
-        bundle.write(view.data.original.overlay(maps=view.model.data.maps), file)
+        model = view.data.original.overlay(maps=view.model.data.maps)
+        bundle.write(model, file, ready(model))
         return file.getvalue()
 
     st.download_button(label, content, file_name(view.data, bundle.SUFFIX), on_click="ignore")

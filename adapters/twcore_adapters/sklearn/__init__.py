@@ -8,7 +8,15 @@ from typing import Any
 from twcore.errors import TopicloomError
 from twcore.schema import Array, Kind, LiveModel, Matrix, TopicData
 from twcore.schema.kinds import guess_kinds
-from twcore.storage.records import Record, attributes, class_name, class_paths, is_a, matrix
+from twcore.storage.records import (
+    Record,
+    attributes,
+    class_name,
+    class_paths,
+    is_a,
+    matrix,
+    members,
+)
 from twcore_adapters.sklearn import estimators, vectorizers
 
 _MAX_NESTING = 6
@@ -57,11 +65,11 @@ def _is_pipeline(model: Any) -> bool:
     return "steps" in attributes(model) and any("Pipeline" in path for path in class_paths(model))
 
 
-def _members(model: Any) -> Collection[Any]:
+def _held(model: Any) -> Collection[Any]:
     """What a pipeline, a parameter search or a plain container holds."""
-    stored = attributes(model)
     if isinstance(model, dict | list | tuple):
-        return model.values() if isinstance(model, dict) else model
+        return members(model)
+    stored = attributes(model)
     if _is_pipeline(model):
         return [step for _name, step in stored["steps"]]
     return [stored["best_estimator_"]] if "best_estimator_" in stored else []
@@ -69,8 +77,8 @@ def _members(model: Any) -> Collection[Any]:
 
 def parts_of(model: Any, depth: int = 0) -> Iterator[Any]:
     """The objects in a model, in order, without the plain values that were saved with them."""
-    if members := _members(model):
-        for member in members if depth < _MAX_NESTING else ():
+    if held := _held(model):
+        for member in held if depth < _MAX_NESTING else ():
             yield from parts_of(member, depth + 1)
     elif hasattr(model, "__dict__") or isinstance(model, Record):
         yield model
@@ -97,7 +105,7 @@ def _arrange(model: Any, vectorizer: Any, estimator: Any) -> tuple[list[Any], ..
     if not isinstance(model, dict | list | tuple):
         first, last = (list(map(id, parts)).index(id(step)) for step in (vectorizer, estimator))
         return parts[:first], parts[first + 1 : last], parts[last + 1 :]
-    for member in _members(model):
+    for member in _held(model):
         if {id(vectorizer), id(estimator)} <= set(map(id, parts_of(member))):
             return _arrange(member, vectorizer, estimator)
     # Loose parts have no order, and whatever else was saved with them is not a step.

@@ -81,9 +81,12 @@ def corpus_advice(facts: Mapping[str, Any]) -> str:
     return f"Add its {facts['documents']:,} documents, in their order, to read and group them."
 
 
-def choose_columns(facts: Mapping[str, Any]) -> dict[str, Any]:
+def choose_columns(facts: Mapping[str, Any], has_texts: bool = False) -> dict[str, Any]:
     """The preview, and the proposed columns for the visitor to confirm."""
     preview, proposal = pd.DataFrame(facts["preview"]), facts["proposal"]
+    if has_texts and (guess := proposal["text"]).casefold() != "text":
+        # Beside a model's own texts, a column of titles must not replace them.
+        proposal = proposal | {"text": "", "groups": [guess, *proposal["groups"]]}
     st.caption(f"{facts['rows']:,} rows. The first of them:")
     st.dataframe(preview, hide_index=True)
     options: list[str] = ["", *preview]

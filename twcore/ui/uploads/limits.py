@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 import psutil
@@ -13,6 +15,7 @@ from twcore.errors import TopicloomError
 from twcore.schema import TopicData
 
 MB = 2**20
+_CONTAINERS_MEMORY = Path("/sys/fs/cgroup/memory.max")
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,17 @@ class Limits:
             )
 
 
+def _available_memory() -> int:
+    """A container's share of its host's memory, which psutil does not know of."""
+    total = int(psutil.virtual_memory().total)
+    with contextlib.suppress(OSError, ValueError):  # no container, or "max"
+        return min(total, int(_CONTAINERS_MEMORY.read_text(encoding="ascii")))
+    return total
+
+
 def limits(is_local: bool) -> Limits:
-    seconds, memory = (
-        (3600, psutil.virtual_memory().total * 3 // 4) if is_local else (300, 3000 * MB)
-    )
+    whole = _available_memory()
+    seconds, memory = (3600, whole * 3 // 4) if is_local else (300, min(3000 * MB, whole // 2))
     memory = int(os.environ.get("TOPICLOOM_UPLOAD_MEMORY_MB", memory // MB)) * MB
     return Limits(
         seconds=float(os.environ.get("TOPICLOOM_UPLOAD_SECONDS", seconds)),

@@ -23,6 +23,7 @@ IDLE_HOURS = 12
 MOST_MODELS = 10
 MOST_BYTES = 10_000 * MB  # for all visitors together
 _SWEEP_SECONDS = 600
+_CANNOT_KEEP = "The server cannot keep the model"
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,15 @@ class Shelf:
             for folder in (self.folder.parent, self.folder, self.folder / key):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise TopicloomError(f"The server cannot keep the model: {error.strerror}.") from error
+            raise TopicloomError(f"{_CANNOT_KEEP}: {error.strerror}.") from error
         # The title comes last, since it is what lists a model.
-        for name, data in [("model.loom", content), ("title", title.encode(errors="replace"))]:
-            with replacing(self.folder / key / name) as file:
-                file.write(data)
+        try:
+            for name, data in [("model.loom", content), ("title", title.encode(errors="replace"))]:
+                with replacing(self.folder / key / name) as file:
+                    file.write(data)
+        except TopicloomError as error:  # its message has a path of the server's
+            shutil.rmtree(self.folder / key, ignore_errors=True)
+            raise TopicloomError(f"{_CANNOT_KEEP}:{str(error).rpartition(':')[2]}") from error
         return key
 
     def remove(self, key: str) -> None:

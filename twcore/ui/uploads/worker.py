@@ -66,6 +66,7 @@ def describe_model(task: Task) -> dict[str, Any]:
         "documents": data.n_documents,
         "needs_texts": not data.n_documents,
         "has_texts": data.texts is not None,
+        "keeps_texts": data.texts is not None and not data.inferred,
         "examples": [label[:60] for label in topic_labels(data)[:4]],
     }
 
@@ -122,7 +123,7 @@ def fit(task: Task) -> dict[str, Any]:
             # Annotations in this computer's store are not the visitor's.
             data = replace(data, recipe=recipe, annotations=Annotations(), credit=request["credit"])
             content = io.BytesIO()
-            bundle.write(replace(data, topic_distances=distances(data)), content)
+            bundle.write(replace(data, topic_distances=distances(data)), content, ready(data))
             archive.writestr(str(number), content.getbuffer())
             titles.append(data.title)
     return {"titles": titles}
@@ -137,10 +138,7 @@ def _guarded(tokenizer: Tokenizer | None) -> Tokenizer | None:
     return replace(tokenizer, is_untrusted=True)
 
 
-def main() -> None:
-    task = Task(Path(sys.argv[1]))
-    # The parent enforces the limits; this ends the work if the parent itself has gone.
-    faulthandler.dump_traceback_later(task.limits.seconds + 10, exit=True)
+def perform(task: Task) -> None:
     steps = {step.__name__: step for step in (describe_model, describe_corpus, convert, fit)}
     try:
         result = steps[task.request["step"]](task)
@@ -148,12 +146,22 @@ def main() -> None:
         result = {"error": str(error)[:2000]}
     except MemoryError:
         result = {"error": "Reading these files needs more memory than the server has."}
+    except OSError as error:
+        (task.folder / "output").unlink(missing_ok=True)  # which may make room for the message
+        result = {"error": f"The server cannot hold these files: {error.strerror or error}."}
     except Exception as error:  # files that no library would have written
         traceback.print_exc()
         result = {
             "error": f"{_FAULTS.get(task.request['step'], _FAULTS[''])} ({type(error).__name__})."
         }
     (task.folder / "result.json").write_text(json.dumps(result), encoding="utf-8")
+
+
+def main() -> None:
+    task = Task(Path(sys.argv[1]))
+    # The parent enforces the limits; this ends the work if the parent itself has gone.
+    faulthandler.dump_traceback_later(task.limits.seconds + 10, exit=True)
+    perform(task)
 
 
 if __name__ == "__main__":
