@@ -66,8 +66,9 @@ def test_outliers_lean_to_the_topic_of_their_words_or_embeddings():
 def test_correlations_equal_pandas_under_a_filter(example):
     whigs = twcore.Filter("party", ["Whig"])
     expected = tables.document_topics(example, where=whigs).drop(columns="id").corr()
-    np.testing.assert_allclose(pairs.correlations(example, whigs), expected)
-    assert abs(np.diff(np.argsort(pairs.correlated_order(example, None))[[9, 11]])) == 1
+    rows, square = pairs.correlated(example, whigs)
+    np.testing.assert_allclose(square, np.asarray(expected)[np.ix_(rows, rows)])
+    assert abs(np.diff(np.argsort(pairs.correlated(example, None)[0])[[9, 11]])) == 1
     with pytest.raises(twcore.TopicloomError, match="never occur together"):
         figures.topic_correlations(ODD_MODELS["clusters"]())
 

@@ -87,3 +87,12 @@ def test_a_product_in_chunks_is_the_product(monkeypatch, weights, is_sparse):
         sparse.csr_array(weights), sparse.csr_array(matrix) if is_sparse else matrix
     )
     np.testing.assert_allclose(found.toarray() if is_sparse else found, weights @ matrix)
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(0, 12), st.integers(1, 900))
+def test_the_best_scores_are_those_of_a_stable_sort(seed, count, size):
+    scores = np.random.default_rng(seed).choice([-np.inf, np.nan, *range(seed % 40 + 1)], size)
+    ranked = np.argsort(-scores, kind="stable")
+    assert (
+        operations.best(scores, count).tolist() == ranked[scores[ranked] > -np.inf][:count].tolist()
+    )

@@ -107,7 +107,6 @@ def test_a_killed_upload_worker_gets_a_message_and_the_next_upload_works(monkeyp
 
 @pytest.mark.parametrize("cause", ["killed", "memory"])
 def test_without_its_worker_a_map_stays_linear(cause, prepared, monkeypatch):
-    monkeypatch.setattr(map_jobs, "_HEAD_START_SECONDS", 0)
     monkeypatch.setenv("TOPICLOOM_UPLOAD_MEMORY_MB", "20" if cause == "memory" else "9000")
     maker, model = map_jobs.MapMaker(), models.OpenModel(prepared["nmf"])
     while not maker.need(model, maps.DOCUMENTS).failed:

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from twcore.schema import Array, Matrix
 
-_CELLS_PER_CHUNK, _MOST_THREADS = 2_000_000, 4
+_CELLS_PER_CHUNK, _MOST_THREADS, _SAMPLED_EVERY = 2_000_000, 4, 64
 Result = TypeVar("Result")
 
 
@@ -41,7 +41,12 @@ def x_log_x(values: Array) -> Array:
 
 def best(scores: Array, count: int) -> Array:
     """Positions of the highest scores, ties in position order. -inf marks what must not rank."""
-    candidates = np.flatnonzero(scores > -np.inf)
+    is_candidate = scores > -np.inf
+    if 0 < _SAMPLED_EVERY * count < len(scores):
+        # As many of a sample are at least this high, so nothing lower can rank.
+        sample = np.where(is_candidate[::_SAMPLED_EVERY], scores[::_SAMPLED_EVERY], -np.inf)
+        is_candidate &= scores >= np.sort(sample)[-count]
+    candidates = np.flatnonzero(is_candidate)
     if 0 < count < len(candidates):
         threshold = np.partition(scores[candidates], -count)[-count]
         candidates = candidates[scores[candidates] >= threshold]

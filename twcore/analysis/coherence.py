@@ -21,9 +21,13 @@ def coherence(counts: Matrix, lists: list[Array]) -> pd.DataFrame:
     columns, documents = np.unique(np.concatenate(lists)), counts.shape[0]
     together = _co_occurrences(sparse.csr_array(counts), columns)
     scores = np.tile([-1, np.log(_EPSILON), 0, 0, 0], (len(lists), 1))
-    for score, terms in zip(scores, lists, strict=True):
-        positions = np.searchsorted(columns, terms)
-        joint = together[positions][:, positions].toarray() / documents
+    positions = [np.searchsorted(columns, terms) for terms in lists]
+    down = np.concatenate([own.repeat(len(own)) for own in positions])
+    across = np.concatenate([np.tile(own, len(own)) for own in positions])
+    found = together[down, across] / documents if len(down) else np.zeros(0)
+    squares = np.split(found, np.cumsum([len(own) ** 2 for own in positions])[:-1])
+    for score, terms, square in zip(scores, lists, squares, strict=True):
+        joint = square.reshape(len(terms), len(terms))
         single = joint.diagonal()
         later, earlier = np.nonzero(np.tril(np.outer(single, single), -1))
         both, by_chance = joint[later, earlier], single[later] * single[earlier]

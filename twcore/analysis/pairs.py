@@ -67,8 +67,8 @@ def shared_documents(data: TopicData, row: int, other: int, where: Filter | None
 
 
 @invariant
-def correlations(data: TopicData, where: Filter | None) -> Array:
-    """(K, K) Pearson's r between columns of Θ; 0 for a topic that does not vary."""
+def correlations(data: TopicData, where: Filter | None, rows: tuple[int, ...]) -> Array:
+    """Pearson's r between these columns of Θ; 0 for a topic that does not vary."""
     if data.clustering:
         raise MissingInputError(
             "A clustering model gives each document one topic, so topics never occur together "
@@ -76,16 +76,17 @@ def correlations(data: TopicData, where: Filter | None) -> Array:
         )
     documents = np.flatnonzero(shares.included(data, where))
     parts = chunks(len(documents), data.n_topics)
-    return pearson((shares.theta(data)[documents[part]] for part in parts), data.n_topics)
+    return pearson((shares.theta(data)[documents[part]][:, rows] for part in parts), len(rows))
 
 
 @derived
-def correlated_order(data: TopicData, where: Filter | None) -> Array:
-    """The rows of the largest MOST_CORRELATED topics, with those that go together side by side."""
+def correlated(data: TopicData, where: Filter | None) -> tuple[Array, Array]:
+    """The rows of the largest MOST_CORRELATED topics, with those that go together side by side,
+    and the square of their correlations."""
     rows = kept_topics(data)
     if len(rows) < 2:
         raise MissingInputError("Correlations need two topics or more.")
     rows = np.sort(rows[best(shares.topic_prior(data, where)[rows], MOST_CORRELATED)])
-    return trees.clustered(
-        rows, 1 - correlations(data, where)[np.ix_(rows, rows)], "average"
-    ).leaves
+    values = correlations(data, where, tuple(rows.tolist()))
+    order = np.searchsorted(rows, trees.clustered(rows, 1 - values, "average").leaves)
+    return rows[order], values[np.ix_(order, order)]

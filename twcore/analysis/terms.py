@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from twcore.analysis import shares
-from twcore.analysis.arrays import best, positive, ratio
-from twcore.analysis.hiding import unless_hidden
+from twcore.analysis.arrays import best, ratio
+from twcore.analysis.hiding import is_shown_term, unless_hidden
 from twcore.analysis.shares import phi, term_mass, topic_prior
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.schema import Array, Filter, TopicData, derived, invariant
@@ -69,12 +69,14 @@ def check_ranking(data: TopicData, relevance: float, ranking: str) -> None:
 
 def relevance_scores(data: TopicData, weights: Array, relevance: float) -> Array:
     """(V,) in the order of λ·log φ + (1 - λ)·log(φ / p_w), for any row of weights."""
-    scores = unless_hidden(data, positive(weights))
-    if relevance < 1:
-        # A topic that no document uses leaves some p_w at 0.
-        overall = np.maximum(overall_weights(data, None), np.finfo(float).tiny)
-        scores /= overall ** (1 - relevance)
-    return scores
+    scores = np.where((weights > 0) & is_shown_term(data), weights, -np.inf)
+    return scores / _commonness(data, relevance) if relevance < 1 else scores
+
+
+@invariant
+def _commonness(data: TopicData, relevance: float) -> Array:
+    # A topic that no document uses leaves some p_w at 0.
+    return np.maximum(overall_weights(data, None), np.finfo(float).tiny) ** (1 - relevance)
 
 
 @invariant
@@ -88,8 +90,9 @@ def _frex(data: TopicData, row: int) -> Array:
 
 
 def _library_columns(data: TopicData, row: int) -> list[int]:
-    index = term_index(data)
-    return [index[word] for word in library_ranking(data, row) if word in index]
+    listed = library_ranking(data, row)
+    index = term_index(data) if listed else {}
+    return [index[word] for word in listed if word in index]
 
 
 def library_ranking(data: TopicData, row: int) -> tuple[str, ...]:
@@ -111,7 +114,7 @@ def ranked_terms(
         return np.array(_library_columns(data, row)[:top] if pole > 0 else [], dtype=int)
     if ranking == FREX:
         return best(unless_hidden(data, _frex(data, row)), top)
-    weights = phi(data)[row] * pole
+    weights = phi(data)[row] if pole > 0 else -phi(data)[row]
     scores = relevance_scores(data, weights, relevance)
     if relevance == 0:  # every word that is this topic's alone has the same lift
         scores *= 1 + 1e-11 * weights

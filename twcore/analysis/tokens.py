@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, repeat
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -48,15 +49,15 @@ def _guess_tokenizer(vocab: Sequence[str]) -> Tokenizer:
     marks = "".join(sorted(c for c in set(letters) if unicodedata.category(c).startswith("M")))
     letter = r"\w" if re.search(r"\d", letters) else r"[^\W\d]"
     word = f"(?:{letter}|[{marks}])+" if marks else f"{letter}+"
-    if inner := re.escape("".join(c for c in "-'’." if re.search(rf"\w[{c}]\w", letters))):
+    if inner := re.escape("".join(c for c in "-'’." if re.search(rf"[{c}](?<=\w.)\w", letters))):
         word = rf"{word}(?:[{inner}]{word})*"
-    if len(re.findall(r"\w[,;:]$", letters, re.MULTILINE)) > len(vocab) / 100:
+    if len(re.findall(r"[,;:](?<=\w.)$", letters, re.MULTILINE)) > len(vocab) / 100:
         word = r"\S+"  # the texts were split at spaces alone
-    phrase_lengths = (1, min(4, max(term.count(joiner) for term in vocab) + 1))
+    phrase_lengths = (1, min(4, max(map(str.count, vocab, repeat(joiner))) + 1))
     return Tokenizer(
         pattern=word,
         # A placeholder such as NUM does not mean that the texts kept their capitals.
-        lowercase=sum(term != term.lower() for term in vocab) <= len(vocab) / 50,
+        lowercase=sum(map(ne, vocab, map(str.lower, vocab))) <= len(vocab) / 50,
         ngram_range=phrase_lengths,
         joiner=joiner,
         merges_phrases=joiner == "_",

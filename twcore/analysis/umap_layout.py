@@ -11,6 +11,7 @@ from twcore.analysis.maps import MapInput
 from twcore.schema import Array
 
 _NEIGHBOURS, _MOST_FOR_MORE_ROUNDS = 15, 200_000
+_MOST_FOR_ALL_PAIRS = 4096  # below this UMAP measures every pair, and compiles a second to do so
 
 
 def umap_layout(source: MapInput) -> Array:
@@ -21,13 +22,17 @@ def umap_layout(source: MapInput) -> Array:
     hashes = pd.util.hash_pandas_object(pd.DataFrame(source.vectors, copy=False), index=False)
     _, first, inverse = np.unique(hashes.to_numpy(), return_index=True, return_inverse=True)
     vectors = source.vectors[np.ix_(first, first)] if source.is_distance else source.vectors[first]
+    is_distance = source.is_distance or len(vectors) < _MOST_FOR_ALL_PAIRS
+    if is_distance and not source.is_distance:
+        vectors = (1 - vectors @ vectors.T).clip(0)
+        np.fill_diagonal(vectors, 0)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about seeds, threads and inverse transforms
         positions = umap.UMAP(
             n_neighbors=int(np.clip(len(vectors) // 4, 4, _NEIGHBOURS)),
             # The library's 200 rounds for over 10,000 points leave many neighbours apart.
             n_epochs=400 if len(vectors) <= _MOST_FOR_MORE_ROUNDS else 200,
-            metric="precomputed" if source.is_distance else "cosine",
+            metric="precomputed" if is_distance else "cosine",
             min_dist=0.1,
             # The default would cut off, and give no position to, an item unlike all others.
             disconnection_distance=np.inf,

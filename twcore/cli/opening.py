@@ -67,11 +67,14 @@ def _open(model: str, options: argparse.Namespace) -> TopicData:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    from twcore.ui import server
+    from twcore.ui import map_worker, server
 
     if options.corpus and not options.models:
         raise TopicloomError("Name the model that --corpus belongs to.")
     port = server.choose_port(options.port)
+    if not all(model.lower().endswith(".loom") for model in options.models):
+        map_worker.start_early()
+    gc.disable()  # until the libraries are loaded, which is a tenth quicker so
     models = [(Path(model).stem, _open(model, options)) for model in options.models]
     server.serve(models, port, open_browser=not options.no_browser)
 

@@ -70,10 +70,10 @@ def _pair_template(signed: bool) -> alt.LayerChart:
 @figure
 def topic_correlations(data: TopicData, *, where: Filter | None = None) -> Figure:
     """Pearson's r between topics across documents, ordered so that those that go together meet."""
-    rows = pairs.correlated_order(data, where)
+    rows, square = pairs.correlated(data, where)
     labels = np.array(topic_labels(data), dtype=object)[rows]
     down, across = np.indices((len(rows), len(rows))).reshape(2, -1)
-    values = pairs.correlations(data, where)[rows[down], rows[across]]
+    values = square.ravel()
     ids = data.topic_ids[rows].astype(str).astype(object)
     table = {
         "down": labels[down],

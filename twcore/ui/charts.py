@@ -6,6 +6,9 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
 from twcore.figures.figure import Figure
@@ -73,10 +76,7 @@ def draw(figure: Figure, name: str, description: str) -> None:
     memory, key = _memory(name), _key(name)
     if memory.place_after_click not in (None, session.place()):
         memory.stamp, memory.place_after_click = memory.stamp + 1, None
-    datasets = {
-        title: table.assign(stamp=memory.stamp) if "target" in table else table
-        for title, table in figure.datasets.items()
-    }
+    datasets = {title: _as_arrow(table, memory.stamp) for title, table in figure.datasets.items()}
     spec = figure.spec() | {"datasets": datasets}
     offers.add(description, figure)
     if "params" not in spec:  # nothing in it can be clicked
@@ -90,6 +90,12 @@ def draw(figure: Figure, name: str, description: str) -> None:
         alt=description,
     )
     memory.handled = dict(event["selection"])
+
+
+def _as_arrow(table: pd.DataFrame, stamp: int) -> pa.Table:
+    """Streamlit's own conversion of a DataFrame would take a quarter of a click's time."""
+    columns = {name: pa.array(column.array, from_pandas=True) for name, column in table.items()}
+    return pa.table(columns | ({"stamp": np.full(len(table), stamp)} if "target" in table else {}))
 
 
 def _react(memory: _Memory, key: str) -> None:

@@ -7,7 +7,6 @@ import contextlib
 import logging
 import pickle
 import subprocess
-import sys
 import threading
 import time
 import weakref
@@ -22,11 +21,11 @@ from twcore.analysis import maps
 from twcore.errors import TopicloomError
 from twcore.schema import Array
 from twcore.storage.files import replacing
+from twcore.ui import map_worker
 from twcore.ui.models import OpenModel, is_local
 from twcore.ui.uploads.limits import MB, limits
 
 Job = tuple[OpenModel, str]
-_HEAD_START_SECONDS = 1.5  # for the first page, which needs both cores
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,6 @@ class MapMaker:
             model.data = model.data.overlay(maps={**model.data.maps, name: layout})
 
     def _work(self) -> None:
-        time.sleep(_HEAD_START_SECONDS)
         while job := self._next():
             model, name = job
             try:
@@ -116,12 +114,7 @@ class MapMaker:
 
     def _compute(self, model: OpenModel, name: str) -> Array:
         if self._worker is None:
-            self._worker = subprocess.Popen(
-                [sys.executable, "-P", "-m", "twcore.ui.map_worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                start_new_session=True,  # so that Ctrl+C reaches only the server, which ends it
-            )
+            self._worker = map_worker.take()
             memory = limits(is_local()).memory
             threading.Thread(target=_watch, args=[self._worker, memory], daemon=True).start()
         assert self._worker.stdin is not None and self._worker.stdout is not None
@@ -134,7 +127,7 @@ class MapMaker:
         self._stop_worker()
 
     def _stop_worker(self) -> None:
-        worker, self._worker = self._worker, None
+        worker, self._worker = self._worker or map_worker.spare(), None
         if worker is not None:
             with contextlib.suppress(OSError), worker:
                 worker.kill()

@@ -48,6 +48,10 @@ def serve_locally(opened: Sequence[tuple[str, TopicData]]) -> None:
         _served[key] = OpenModel(data, local_store.map_folder())
 
 
+def served() -> list[OpenModel]:
+    return list(_served.values())
+
+
 def is_local() -> bool:
     """Whether the server's one user is at this computer, and so may use its disk."""
     return _is_local

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import socket
 import threading
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from twcore.errors import TopicloomError
 from twcore.layout import app_script
+from twcore.ui import map_worker
 
 if TYPE_CHECKING:
     from twcore.schema import TopicData
@@ -30,6 +32,17 @@ def choose_port(wanted: int | None) -> int:
     )
 
 
+def _get_ready() -> None:
+    """What can be done while the browser is still fetching Streamlit's scripts."""
+    importlib.import_module("twcore.ui.shell")
+    gc.freeze()
+    gc.enable()
+    if map_worker.is_early():
+        from twcore.ui import map_jobs, models
+
+        map_jobs.MAKER.make_all(models.served()[0])
+
+
 def serve(opened: Sequence[tuple[str, TopicData]], port: int, open_browser: bool) -> None:
     """Run until interrupted. Streamlit runs in this process, so the models are not read twice."""
     from streamlit.web import cli
@@ -37,8 +50,7 @@ def serve(opened: Sequence[tuple[str, TopicData]], port: int, open_browser: bool
     from twcore.ui import models
 
     models.serve_locally(opened)
-    # The charts' libraries load while the browser is still fetching Streamlit's scripts.
-    threading.Thread(target=importlib.import_module, args=["twcore.ui.shell"], daemon=True).start()
+    threading.Thread(target=_get_ready, daemon=True).start()
     flags = [
         f"--server.address={ADDRESS}",
         f"--server.port={port}",
