@@ -10,7 +10,7 @@ from pathlib import Path
 
 from scripts.environment import ROOT
 
-SECTIONS = ("pages", "measures", "scale", "features")
+SECTIONS = ("pages", "measures", "scale", "features", "adapters")
 
 
 def main() -> None:

@@ -18,6 +18,16 @@ FLOOR = driver.streamlit_command(
     HERE / "empty_app.py", ["--runner.postScriptGC=false", "--browser.gatherUsageStats=false"]
 )
 OUR_CHART, _CLICKS, _TURNS = "g.role-mark > path", 11, 30
+# Within the page, since a round trip to Playwright for each turn takes longer than a frame.
+_TURN_THE_WHEEL = """async (canvas, turns) => {
+  const box = canvas.getBoundingClientRect(), began = performance.now();
+  const at = { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2, bubbles: true };
+  for (let turn = 0; turn < turns; turn++) {
+    canvas.dispatchEvent(new WheelEvent("wheel", { ...at, deltaY: -25, cancelable: true }));
+    await new Promise(requestAnimationFrame);
+  }
+  return [began, performance.now()];
+}"""
 Targets = Callable[[Page, int], Locator]  # the n-th thing to click
 
 
@@ -81,8 +91,9 @@ def opening(page: Page, url: str) -> float:
 
 
 def _until_still(page: Page) -> None:
-    driver.settle(page)
-    page.wait_for_function("performance.now() - stopwatch.changed > 400", polling=100)
+    if page.url.startswith("http"):  # a report has no script to wait for
+        driver.settle(page)
+    page.wait_for_function("() => performance.now() - stopwatch.changed > 400", polling=100)
 
 
 def click(browser: Browser, url: str, targets: Targets) -> float:
@@ -109,11 +120,7 @@ def zoom(browser: Browser, url: str) -> tuple[float, float]:
     opening(page, f"{url}/documents")
     canvas = driver.chart(page, "document-map").locator("canvas")
     canvas.hover()
-    began = page.evaluate("performance.now()")
-    for _ in range(_TURNS):
-        page.mouse.wheel(0, -25)
-        page.evaluate("new Promise(requestAnimationFrame)")
-    stopped = page.evaluate("performance.now()")
+    began, stopped = canvas.evaluate(_TURN_THE_WHEEL, _TURNS)
     frames = 1000 * _TURNS / (stopped - began)
     page.wait_for_timeout(400)
     _until_still(page)

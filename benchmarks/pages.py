@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import sys
+import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import joblib
 import numpy as np
@@ -39,6 +42,12 @@ def run(folder: Path) -> None:
         line("Empty app to first chart", driving.first_chart(browser, driving.FLOOR))
         ours = driving.first_chart(browser, driver.serve_command(*saved))
         line("Saved model and corpus to first chart", ours, "s", slow, "topicwizard")
+        with (
+            tempfile.TemporaryDirectory() as empty,
+            mock.patch.dict(os.environ, NUMBA_CACHE_DIR=empty),
+        ):
+            cold = driving.first_chart(browser, driver.serve_command(*saved))
+        line("The same before Numba has compiled anything", cold, "s", ours, "a warm start")
         line(
             "The same until every map is final",
             _maps(browser, saved, bundle),
@@ -49,6 +58,12 @@ def run(folder: Path) -> None:
         ours = driving.first_chart(browser, driver.serve_command(bundle))
         line("Bundle to first chart", ours, "s", stored, "topicwizard, precomputed")
         _clicks(browser, bundle, memory, load)
+        twcore.export.save_report(twcore.load(bundle), own / "report.html")
+        circles = "#map g.role-mark > path[aria-label]"
+        ours = driving.click(
+            browser, (own / "report.html").as_uri(), lambda page, n: page.locator(circles).nth(n)
+        )
+        line("Click: a topic in the report", ours, "ms")
     _map_quality(bundle, own)
 
 

@@ -88,11 +88,12 @@ def product(weights: Matrix, matrix: Matrix) -> Matrix:
     rows = np.arange(weights.shape[0]).repeat(np.diff(weights.indptr))
 
     def summed(part: slice) -> tuple[Array, Matrix]:
-        own, codes = np.unique(rows[part], return_inverse=True)
+        starts = np.flatnonzero(np.diff(rows[part], prepend=-1))
+        own, ends = rows[part][starts], np.r_[starts, len(rows[part])]
         block, values = matrix[weights.indices[part]], weights.data[part]
         if is_sparse and len(own) == 1:  # a product with a vector takes half the time
-            return own, sparse.csr_array((values @ block)[None])
-        return own, membership(codes, len(own), values) @ block
+            return own, sparse.csr_array((values.astype(float) @ block)[None])
+        return own, sparse.csr_array((values.astype(float), np.arange(len(values)), ends)) @ block
 
     owners, blocks = zip(*side_by_side(summed, chunks(weights.nnz, width)), strict=True)
     stacked = sparse.vstack(blocks, format="csr") if is_sparse else np.vstack(blocks)

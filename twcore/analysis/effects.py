@@ -12,6 +12,7 @@ from scipy import sparse
 from twcore.analysis import shares
 from twcore.analysis.arrays import chunks, membership, ratio
 from twcore.analysis.dates import time_columns
+from twcore.analysis.groups import distinctive_words
 from twcore.analysis.hiding import shown_topics
 from twcore.analysis.intervals import cluster_codes, t_quantile
 from twcore.analysis.names import topic_names
@@ -19,7 +20,7 @@ from twcore.analysis.periods import Division, default_period, years
 from twcore.analysis.quantities import numbers, numeric_columns
 from twcore.analysis.selection import FEW_VALUES, grouping, selected
 from twcore.errors import MissingInputError, TopicloomError
-from twcore.schema import Array, Filter, Matrix, TopicData, invariant
+from twcore.schema import Array, Filter, Matrix, TopicData, derived, invariant
 
 MOST_LEVELS, FEW_CLUSTERS, _LOPSIDED = 1000, 10, 3
 
@@ -74,6 +75,21 @@ def sides(
     if not (own & counted).any() or not (others & counted).any():
         raise MissingInputError("It takes two groups with documents; there is nothing to compare.")
     return own & counted, others & counted
+
+
+@derived
+def side_words(
+    data: TopicData,
+    by: str,
+    group: str,
+    against: str | None,
+    where: Filter | None,
+    top: int,
+    row: int | None,
+) -> pd.DataFrame:
+    """The words that set a group apart from the other side, overall or in one topic."""
+    own, others = sides(data, by, group, against, where)
+    return distinctive_words(data, own, top, others, row)
 
 
 @invariant

@@ -28,6 +28,7 @@ from twcore.schema import Array, Filter, TopicData, derived
 
 SHEET = Sheet(560, 420)
 _LABELLED_TOPICS, _DENSITY_CELLS, _FEW_DOTS = 30, 16, 120
+_ENOUGH_FOR_LABELS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,27 +117,25 @@ def document_map(
 
 
 @derived
-def _shuffled(data: TopicData) -> Array:
-    """A fixed random order, so that no part of the corpus is drawn over the rest."""
-    return np.random.default_rng(0).permutation(data.n_documents)
+def _shuffled(data: TopicData, by_umap: bool) -> tuple[Array, Array]:
+    """Rows and places in a fixed random order, so that no part of the corpus lies over the rest."""
+    order = np.random.default_rng(0).permutation(data.n_documents)
+    return order, np.asfortranarray(_places(data, by_umap)[order])
 
 
 @derived
 def _in_view(
     data: TopicData, by_umap: bool, column: str | None, where: Filter | None, query: str, view: Box
 ) -> tuple[pd.DataFrame, str | None, pd.DataFrame]:
-    xy, colours, found = (
-        _places(data, by_umap),
-        colouring(data, column, where),
-        search.found(data, where, query),
-    )
-    visible, order = view.holds(xy), _shuffled(data)
-    rows = order[(visible & found)[order]]
-    live, rest = rows[: base.LIVE_POINTS], rows[base.LIVE_POINTS :]
-    faint = xy[visible & ~found]
-    image = base.picture(xy[rest], colours.codes[rest], colours.palette, faint, view, SHEET)
-    dots = document_dots(data, live, xy[live], colours.palette[colours.codes[live]], len(rows))
-    return dots, image, _topic_anchors(data, xy[rows], shares.document_topics(data)[rows], view)
+    (order, xy), colours = _shuffled(data, by_umap), colouring(data, column, where)
+    visible, found = view.holds(xy), search.found(data, where, query)[order]
+    faint = xy.T.compress(visible & ~found, axis=1).T
+    rows, xy = order[visible & found], xy.T.compress(visible & found, axis=1).T
+    codes, live, sample = colours.codes[rows], base.LIVE_POINTS, slice(_ENOUGH_FOR_LABELS)
+    image = base.picture(xy[live:], codes[live:], colours.palette, faint, view, SHEET)
+    dots = document_dots(data, rows[:live], xy[:live], colours.palette[codes[:live]], len(rows))
+    topics = shares.document_topics(data)[rows[sample]]
+    return dots, image, _topic_anchors(data, xy[sample], topics, view)
 
 
 def document_dots(

@@ -100,10 +100,13 @@ def picture(
     inks = np.array([[*bytes.fromhex(colour[1:]), 60] for colour in [*palette, GREY]], np.uint8)
     pixels = np.zeros((width * height, 4), dtype=np.uint8)
     pixels[cells(faint)] = inks[-1]
-    filled = cells(xy)
-    density = np.log(np.bincount(filled, minlength=len(pixels))[filled])
-    pixels[filled] = inks[:-1][codes]
-    pixels[filled, 3] = ink * (130 + 125 * ratio(density, density.max(initial=0)))
+    filled, topmost = cells(xy), np.zeros(len(pixels), dtype=codes.dtype)
+    topmost[filled] = codes
+    counts = np.bincount(filled, minlength=len(pixels))
+    used = np.flatnonzero(counts)
+    density = np.log(counts[used])
+    pixels[used] = inks[:-1][topmost[used]]
+    pixels[used, 3] = ink * (130 + 125 * ratio(density, density.max(initial=0)))
     file = io.BytesIO()
     Image.fromarray(pixels.reshape(height, width, 4)).save(file, "png", compress_level=1)
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()

@@ -17,7 +17,6 @@ from twcore.analysis.selection import FEW_VALUES, coarser
 from twcore.figures.figure import target
 from twcore.figures.forest import MOST_TOPICS
 from twcore.figures.groups import GROUPS_PER_PAGE
-from twcore.schema import Array
 from twcore.ui import assumptions, charts, markup, panels
 from twcore.ui.group_profile import group_choice
 from twcore.ui.markup import plain
@@ -52,7 +51,7 @@ def draw(view: View, by: str, group: str) -> None:
     with right:
         _means(view, coarser(data, by, place.date_format) if is_trend else by)
         with st.card(f"Words of {plain(group)}", height="content"), panels.explained():
-            _words(view, *effects.sides(data, by, group, against, view.where))
+            _words(view, by, group, against)
     with st.container(), panels.explained():
         _documents(view, by, group, against)
 
@@ -103,10 +102,10 @@ def _means(view: View, by: str) -> None:
         )
 
 
-def _words(view: View, own: Array, others: Array) -> None:
+def _words(view: View, by: str, group: str, against: str | None) -> None:
     data, where = view.data, {"In this topic": view.row, "Overall": None}
     for number, (title, row) in enumerate(where.items()):
-        terms = groups.distinctive_words(data, own, _WORDS, others, row)["term"]
+        terms = effects.side_words(data, by, group, against, view.where, _WORDS, row)["term"]
         chips = markup.word_chips(data, words.columns_of(data, terms))
         mains = words.word_topics(data)[words.columns_of(data, terms)]
         ids = data.topic_ids[mains if row is None else [row] * len(terms)]
