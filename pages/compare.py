@@ -46,6 +46,8 @@ if kind == "choose":
         charts.draw(figures.model_quality.parts(data, others), "models", "The models' measures")
         best, reasons = choosing.suggestion(table)
         st.markdown(f"**Start with {plain(table['model'][best])}.** {plain(reasons)}")
+        if best:  # the open model is the first
+            st.button("Open it", on_click=session.show_model, args=[chosen[best - 1]])
         st.caption(
             "Coherence is measured in the same texts for all. Stability takes a second seed. "
             "Measures only narrow the choice: read the topics before you settle on a model."

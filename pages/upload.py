@@ -1,9 +1,10 @@
 """Open a model of one's own, with its corpus."""
 
+from functools import partial
+
 import streamlit as st
 
 from twcore.ui import models, panels, session, shell
-from twcore.ui.markup import plain
 from twcore.ui.uploads import form, shelf
 
 view = shell.enter()
@@ -51,7 +52,13 @@ if uploads := models.uploads():
         titles = models.offered()
         for key in uploads:
             row = st.container(horizontal=True, vertical_alignment="center")
-            row.markdown(plain(titles[key]), width="stretch")
+            row.text_input(
+                "The upload's name",
+                titles[key],
+                120,
+                label_visibility="collapsed",
+                **session.bound(key, titles[key], partial(form.rename, key)),
+            )
             if key == view.place.model:
                 with row:
                     panels.bundle_button(view, "Download the bundle")

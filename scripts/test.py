@@ -5,7 +5,7 @@ import sys
 from scripts import environment
 
 if __name__ == "__main__":
-    environment.install("test", "lint", "bertopic", "cjk", "spacy", "tomotopy", "turftopic")
+    environment.install("test", "lint", "bertopic", "cjk", "gensim", "spacy", "turftopic")
     # The tests start many processes, each of which would otherwise compile the source anew.
     environment.run("compileall", "-q", "twcore", "adapters", folder=environment.ROOT)
     if environment.system_chromium() is None:

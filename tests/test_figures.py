@@ -9,6 +9,7 @@ import twcore
 from tests.odd_models import ODD_MODELS, toy
 from twcore import Filter, figures
 from twcore.examples import variant_path
+from twcore.figures.colours import dashes
 from twcore.figures.documents import colouring
 from twcore.figures.packing import Canvas
 from twcore.figures.point_map import Box
@@ -122,3 +123,8 @@ def test_placed_boxes_neither_overlap_nor_leave_the_canvas(wishes):
     assert all((low >= 0).all() and (high <= (200, 150)).all() for low, high in boxes)
     for (low, high), (other_low, other_high) in itertools.combinations(boxes, 2):
         assert (high <= other_low).any() or (other_high <= low).any()
+
+
+def test_lines_that_the_colour_blind_would_confuse_are_dashed():
+    orange, green, blue = "#e8802a", "#78b141", "#3f7fc4"
+    assert dashes([blue, orange, green, orange]) == ["1,0", "1,0", "6,3", "2,2"]

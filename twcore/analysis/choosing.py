@@ -89,13 +89,9 @@ def suggestion(table: pd.DataFrame) -> tuple[int, str]:
         ["sound", "npmi"], ascending=False, kind="stable"
     )
     chosen = ranked.iloc[0]
-    among = (
-        "Of the rest, "
-        if reasons
-        else "The measures do not decide, so choose by how much detail you need. "
-    )
+    among = "Of the rest" if reasons else "No measure rules a model out. If you want the detail"
     tie = ", and the best coherence of those" * bool((ranked["sound"] == chosen["sound"]).sum() > 1)
     reasons.append(
-        f"{among}{chosen['model']} has the most topics without a flag ({chosen['sound']}){tie}."
+        f"{among}, this one has the most topics without a flag ({chosen['sound']}){tie}."
     )
     return int(ranked.index[0]), " ".join(reasons)

@@ -24,7 +24,8 @@ def requirements(is_whole: bool) -> list[str]:
         if "extra" not in marker and (is_whole or name in _FOR_VIEWING.split()):
             installed = next(iter(importlib.metadata.distributions(name=name)), None)
             # Without a local suffix such as "+cpu", which an index would not have.
-            pinned += [f"{name}=={installed.version.partition('+')[0]}"] if installed else []
+            version = installed and installed.version.partition("+")[0]
+            pinned += [f"{name}=={version};{marker}".rstrip(";")] if version else []
     return pinned
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from twcore.analysis.hiding import is_shown
@@ -22,6 +24,41 @@ STEPS = np.array(
 SEQUENTIAL = ["#f4f6fb", "#7da7dc", "#14357a"]
 DIVERGING = ["#b2452c", "#f4f4f6", "#1f4e96"]
 GREY = "#9a9da8"
+DASHES = ("1,0", "6,3", "2,2", "9,3,2,3", "12,4")
+# Linear RGB as seen with protanopia and with deuteranopia (Machado, Oliveira and Fernandes, 2009).
+_COLOUR_BLINDNESS = np.array(
+    [
+        [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+        [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    ]
+)
+_GAMMA, _TOO_ALIKE = 2.2, 0.2
+
+
+def _contrasts(colours: Sequence[str] | Array) -> Array:
+    """The square of distances in RGB, for whichever colour blindness leaves each pair closer."""
+    linear = (np.array([list(bytes.fromhex(colour[1:])) for colour in colours]) / 255) ** _GAMMA
+    seen = (linear @ _COLOUR_BLINDNESS.transpose(0, 2, 1)).clip(0, 1) ** (1 / _GAMMA)
+    return np.linalg.norm(seen[:, :, None] - seen[:, None], axis=-1).min(axis=0)
+
+
+def dashes(colours: Sequence[str]) -> list[str]:
+    """For lines of these colours: solid, unless one could be taken for an earlier one."""
+    chosen: list[str] = []
+    for alike in _contrasts(colours) < _TOO_ALIKE:
+        taken = [dash for dash, is_alike in zip(chosen, alike, strict=False) if is_alike]
+        chosen.append(min(DASHES, key=taken.count))
+    return chosen
+
+
+def _most_distinct_first(colours: Array) -> Array:
+    contrasts, order = _contrasts(colours), [0, 1]
+    while len(order) < len(colours):
+        order.append(int(contrasts[order].min(axis=0).argmax()))
+    return colours[order]
+
+
+GROUPS = _most_distinct_first(CATEGORIES)  # since groups are few, and often told by colour alone
 
 
 def _shade(colour: str, towards: int, amount: float) -> str:

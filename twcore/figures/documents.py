@@ -15,7 +15,7 @@ from twcore.analysis.names import short_names, topic_labels
 from twcore.analysis.selection import MISSING, grouping, selected
 from twcore.analysis.terms import top_words
 from twcore.figures import point_map as base
-from twcore.figures.colours import CATEGORIES, GREY, STEPS, topic_colours
+from twcore.figures.colours import GREY, GROUPS, STEPS, topic_colours
 from twcore.figures.figure import (
     Figure,
     Sheet,
@@ -51,8 +51,8 @@ def colouring(data: TopicData, column: str | None, where: Filter | None = None) 
         steps = (sizes[known].cumsum() - sizes[known]) * len(STEPS) // sizes[known].sum()
         parts, palette = [known[steps == step] for step in np.unique(steps)], STEPS
     else:
-        largest = np.sort(known[best(sizes[known], len(CATEGORIES))])
-        parts, palette = list(largest[:, None]), CATEGORIES
+        largest = np.sort(known[best(sizes[known], len(GROUPS))])
+        parts, palette = list(largest[:, None]), GROUPS
     codes = np.full(len(labels), len(parts))
     for code, part in enumerate(parts):
         codes[part] = code

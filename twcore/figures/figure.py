@@ -35,7 +35,7 @@ RING: dict[str, Any] = {
     "aria": False,
 }
 FIXED_SIZE = alt.AutoSizeParams(type="none", contains="padding")
-DASHED = alt.expr("split(datum.dash || '1,0', ',')")  # the print theme gives lines a ``dash``
+DASHED = alt.expr("split(datum.dash || '1,0', ',')")
 ON_CANVAS = {"embedOptions": {"renderer": "canvas"}}  # quicker than SVG for a thousand marks
 NO_PADDING = dict.fromkeys(("left", "right", "top", "bottom"), 0)
 _SHOWN = ["label", "line", "period", "title", "down", "across", "up", "middle", "rank", "weight"]

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from twcore.errors import TopicloomError
-from twcore.figures.colours import DIVERGING, GREY, SEQUENTIAL, STEPS, TONES
+from twcore.figures.colours import DASHES, DIVERGING, GREY, SEQUENTIAL, STEPS, TONES
 
 THEMES = ("colour", "print")
 # Okabe and Ito's, which people with each common colour blindness can tell apart.
@@ -21,7 +21,6 @@ PALETTES = {
     "okabe-ito": ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#000000")
 }
 _GREYS, _ONE_GREY, _PALE = ("#111111", "#777777", "#444444", "#a5a5a5"), "#4d4d4d", "#c4c4c4"
-_DASHES = ("1,0", "6,3", "2,2", "9,3,2,3", "12,4")
 _PIXELS, _PNG = range(100, 5001), "data:image/png;base64,"
 
 
@@ -61,7 +60,7 @@ class Style:
 
     def recoloured(self, datasets: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
         swaps = self._swaps(datasets)
-        dashes = {old: _DASHES[n % len(_DASHES)] for n, old in enumerate(swaps)}
+        dashes = {old: DASHES[n % len(DASHES)] for n, old in enumerate(swaps)}
         tables = {name: table.copy() for name, table in datasets.items()}
         for table in tables.values():
             if self.theme == "print" and "colour" in table:
@@ -77,7 +76,7 @@ class Style:
         used = list(dict.fromkeys(c for column in cells for c in column.unique() if c != GREY))
         if self.theme == "print":
             # Many greys cannot be told apart, and such figures label their marks anyway.
-            greys = _GREYS if 1 < len(used) <= len(_DASHES) + 1 else [_ONE_GREY]
+            greys = _GREYS if 1 < len(used) <= len(DASHES) + 1 else [_ONE_GREY]
             steps = {old: f"#{f'{24 + 25 * n:02x}' * 3}" for n, old in enumerate(STEPS)}
             own = {
                 old: greys[n % len(greys)] for n, old in enumerate(dict.fromkeys([*used, *TONES]))

@@ -20,7 +20,7 @@ from twcore.analysis.periods import Timing, division, periods
 from twcore.errors import MissingInputError, TopicloomError
 from twcore.figures import time_axis
 from twcore.figures.bars import COUNT_FORMAT, axis_format
-from twcore.figures.colours import CATEGORIES, GREY, topic_colours
+from twcore.figures.colours import GREY, GROUPS, dashes, topic_colours
 from twcore.figures.figure import (
     DASHED,
     FIXED_SIZE,
@@ -135,7 +135,8 @@ def topic_timeline(
         lines = [_worded(data, row, wording, measure, cluster) for row in rows]
     else:
         lines = _by_group(data, rows[0], by, wording, measure, cluster)
-    lines = [line.assign(bottom=line["low"], top=line["high"]) for line in lines]
+    styles = zip(lines, dashes([line["colour"].iloc[0] for line in lines]), strict=True)
+    lines = [line.assign(bottom=line["low"], top=line["high"], dash=dash) for line, dash in styles]
     if stacked:
         if by is not None or (data.signed_documents and measure == "share"):
             raise MissingInputError("Only parts of one whole can be stacked: shares or documents.")
@@ -164,7 +165,7 @@ def _by_group(
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:MOST_LINES]
     if not largest:
         raise MissingInputError("No document in these groups has a topic.")
-    for group, colour in zip(largest, CATEGORIES, strict=False):
+    for group, colour in zip(largest, GROUPS, strict=False):
         within = wording._replace(where=Filter(by, (group,), wording.where))
         line = _worded(data, row, within, measure, cluster)
         line["target"] += "&" + target(focus=group)
@@ -205,7 +206,7 @@ def _names(points: pd.DataFrame, ends: Array, stacked: bool) -> pd.DataFrame:
     lifted = np.maximum.accumulate(last["value"].to_numpy() - steps)
     heights = np.minimum(lifted, ends[1] - steps[-1]) + steps
     names = last.assign(value=heights, text=[brief(line, 23) for line in last["line"]])
-    return names[["value", "text", "colour"]]
+    return names[["value", "text", "colour", "dash"]]
 
 
 def _template(title: str, form: str, stacked: bool, count: int) -> alt.LayerChart:

@@ -11,7 +11,6 @@ import numpy as np
 
 from twcore import registry
 from twcore.analysis.arrays import normalised
-from twcore.fitting.extras import optional
 from twcore.fitting.preparation import Prepared
 from twcore.schema import Array, Kind, TopicData
 from twcore.settings import Method
@@ -84,9 +83,9 @@ def _chain(
     prepared: Prepared, method: Method, topics: int, seed: int, say: Say, name: str
 ) -> tuple[float, Array, Array]:
     """The mean log-likelihood, φ and Θ of one chain's samples."""
-    model = optional("tomotopy", "tomotopy").LDAModel(
-        k=topics, alpha=method.alpha, eta=method.beta, seed=seed
-    )
+    import tomotopy
+
+    model = tomotopy.LDAModel(k=topics, alpha=method.alpha, eta=method.beta, seed=seed)
     model.optim_interval = 0  # else it would replace the user's α with its own
     counts = prepared.counts
     used = np.flatnonzero(np.diff(counts.indptr))

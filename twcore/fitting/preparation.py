@@ -175,11 +175,10 @@ def _stemmed(documents: Words, tokenizer: Tokenizer, language: str) -> tuple[Wor
 def _with_phrases(
     documents: Words, tokenizer: Tokenizer, settings: Preparation
 ) -> tuple[Words, Tokenizer]:
-    from gensim.models.phrases import Phrases
-
+    phrases = optional("gensim.models.phrases", "gensim").Phrases
     least = max(_LEAST_PHRASES, settings.min_documents or 0)
     # Gensim tells a phrase by its delimiter, so that must be something that no word holds.
-    model = Phrases(documents, least, _PHRASE_NPMI, delimiter=" ", scoring="npmi").freeze()
+    model = phrases(documents, least, _PHRASE_NPMI, delimiter=" ", scoring="npmi").freeze()
     most = (settings.max_share or 0) * len(documents)
     while True:  # a phrase that the cut-offs would drop must not take its words with it
         merged = [model[document] for document in documents]

@@ -27,7 +27,7 @@ def read_matrix(content: bytes, name: str) -> pd.DataFrame | None:
     if not pd.api.types.is_integer_dtype(table.index):  # a Parquet file's own labels
         table = table.reset_index(names="index")
     headings: list[Any] = [str(heading) for heading in table.columns]
-    cells = table.astype("str").to_numpy(dtype=object, na_value="NA")
+    cells = np.frompyfunc(str, 1, 1)(table.to_numpy(dtype=object, na_value="NA"))
     if _is_tidy(headings):
         return _from_tidy(headings[-3:], cells[:, -3:], name)
     if _share_of_numbers(np.array(headings[1:])) == 1 and any("." in h for h in headings[1:]):
@@ -102,7 +102,7 @@ def _floats(cells: np.ndarray, name: str) -> np.ndarray:
         )
     texts = texts.str.replace(",", ".").mask(texts.isin(_MISSING))
     try:
-        return texts.astype(float).to_numpy(copy=True).reshape(cells.shape)
+        return texts.astype("float64[pyarrow]").to_numpy(float, True, np.nan).reshape(cells.shape)
     except ValueError:
         odd = texts[pd.to_numeric(texts, errors="coerce").isna() & texts.notna()]
         raise UnreadableFileError(f"{name} has {odd.iloc[0][:40]!r} among its numbers.") from None

@@ -9,9 +9,11 @@ import json
 import re
 import statistics
 from collections.abc import Callable, Iterable
+from itertools import compress
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from twcore.errors import TopicloomError, UnreadableFileError
@@ -19,7 +21,7 @@ from twcore.errors import TopicloomError, UnreadableFileError
 _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _QUOTED_CELL = re.compile(r"(?<![^,;\t|\n])" + _QUOTED.pattern)
 _SNIFFED_CHARACTERS = 30_000
-_ROWS_THAT_SHOW_THE_WIDTH, _MOST_TITLE_ROWS = 200, 6
+_ROWS_THAT_SHOW_THE_WIDTH, _MOST_TITLE_ROWS, _WIDEST_CORPUS = 200, 6, 200
 
 
 def decode(content: bytes, name: str) -> str:
@@ -172,10 +174,13 @@ def _under_header(rows: list[list[str]], name: str) -> pd.DataFrame:
             )
     width = len(header)
     body = [row if len(row) == width else [*row, *[""] * width][:width] for row in body]
-    frame = pd.DataFrame(body, columns=range(width), dtype="str")
-    frame = frame.mask(frame.apply(lambda column: column.str.strip() == ""))
-    frame.columns = header
-    return frame.loc[:, (frame.columns != "") | frame.notna().any().to_numpy()]
+    cells = np.array(body, dtype=object).reshape(len(body), width)
+    is_blank = np.frompyfunc(str.strip, 1, 1)(cells) == ""
+    cells[is_blank] = None
+    kept = (np.array(header) != "") | ~is_blank.all(axis=0)
+    # pandas spends half a millisecond on each column of strings, and a matrix has thousands.
+    dtype = "str" if width <= _WIDEST_CORPUS else object
+    return pd.DataFrame(cells[:, kept], columns=list(compress(header, kept)), dtype=dtype)
 
 
 def _header_row(rows: list[list[str]], name: str) -> int:

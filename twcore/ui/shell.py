@@ -63,6 +63,7 @@ def run() -> None:
     not_kept = annotating.synchronise(session.view().model.data)
     view = session.view()
     _show_notices([*view.data.warnings, *filter(None, [not_kept])], unknown)
+    _name_the_page(current)
     sidebar.draw(view)
     offers.clear()
     st.session_state["shell"] = True
@@ -72,6 +73,13 @@ def run() -> None:
         downloads.from_this_page(view)
     session.write_link(view)
     _prepare_ahead(view)
+
+
+def _name_the_page(page: StreamlitPage) -> None:
+    """The menu marks the current page only if that is not in a drop-down."""
+    for section, titles in SECTIONS.items():
+        if section and page.url_path in titles:
+            st.markdown(f":gray[{section} ›] **{page.title}**")
 
 
 def _show_notices(notices: list[str], unknown: list[str]) -> None:

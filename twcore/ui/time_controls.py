@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
-from twcore.analysis import periods, timeline
+from twcore.analysis import effects, periods, timeline
+from twcore.analysis.arrays import best, positive
 from twcore.analysis.dates import DAY_FIRST, MONTH_FIRST, time_column, time_columns
-from twcore.analysis.hiding import shown_topics
+from twcore.analysis.hiding import kept_topics, shown_topics
 from twcore.analysis.names import topic_labels
 from twcore.analysis.periods import MODEL, Division
 from twcore.analysis.selection import selected
@@ -21,6 +22,7 @@ from twcore.ui import assumptions
 from twcore.ui.session import View, bound, choice, choose
 
 _BINS, _MOST_TOPICS = "Equal bins", 20
+_SLOPES = {"The largest": 0, "Rising most": 1, "Falling most": -1}
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,12 @@ def _period(view: View) -> None:
 
 
 def _topics(view: View) -> list[int]:
-    """The chosen topics or else the largest, with the current one among them."""
+    """The chosen topics or else the largest or steepest, with the current one among them."""
     data, labels = view.data, topic_labels(view.data)
     names = {int(data.topic_ids[row]): labels[row] for row in shown_topics(data)}
-    top = st.number_input(
-        "The largest", 1, _MOST_TOPICS, 4, key="time-top", persist_state="session"
+    top = st.number_input("How many", 1, _MOST_TOPICS, 4, key="time-top", persist_state="session")
+    which = st.radio(
+        "Which", list(_SLOPES), horizontal=True, key="time-which", persist_state="session"
     )
     chosen = st.multiselect(
         "Or these",
@@ -93,7 +96,17 @@ def _topics(view: View) -> list[int]:
         persist_state="session",
     )
     chosen = [topic for topic in chosen if topic in names]  # one may be junk or merged by now
+    if not chosen and _SLOPES[which]:
+        with contextlib.suppress(TopicloomError):  # the page says why there is no trend
+            chosen = _steepest(view, _SLOPES[which], top)
     return [*(chosen or leading_topics(data, top, view.where)), view.topic]
+
+
+def _steepest(view: View, sign: int, count: int) -> list[int]:
+    data, place, rows = view.data, view.place, kept_topics(view.data)
+    design = effects.Design(view.where, place.cluster, (), place.date_format)
+    slopes = effects.trend(data, time_column(data, place.time), design).estimates
+    return list(data.topic_ids[rows[best(positive(sign * slopes[rows]), count)]].tolist())
 
 
 def _dates(view: View) -> None:

@@ -116,3 +116,10 @@ def open_uploads(model: Upload, corpus: Upload | None, columns: Mapping[str, Any
     for role in ("model", "corpus"):
         st.session_state.pop(f"{role} read", None)
     st.rerun()
+
+
+def rename(key: str, title: str) -> None:
+    try:
+        models.own_shelf().rename(key, title)
+    except TopicloomError:
+        st.toast("The server cannot keep the new name.")

@@ -35,7 +35,7 @@ class Shelf:
         """By key, oldest first. Asking counts as use."""
         try:
             os.utime(self.folder)
-            labels = sorted(self.folder.glob(f"{PREFIX}*/title"), key=lambda f: f.stat().st_mtime)
+            labels = sorted(self.folder.glob(f"{PREFIX}*/title"), key=_added)
             return {label.parent.name: label.read_text(encoding="utf-8") for label in labels}
         except OSError:  # nothing has been uploaded, or it has just been deleted
             return {}
@@ -69,9 +69,18 @@ class Shelf:
             raise TopicloomError(f"{_CANNOT_KEEP}:{str(error).rpartition(':')[2]}") from error
         return key
 
+    def rename(self, key: str, title: str) -> None:
+        if key in self.titles() and title.strip():
+            with replacing(self.folder / key / "title") as file:
+                file.write(title.strip().encode(errors="replace"))
+
     def remove(self, key: str) -> None:
         if key in self.titles():
             shutil.rmtree(self.folder / key, ignore_errors=True)
+
+
+def _added(title: Path) -> float:
+    return title.with_name("model.loom").stat().st_mtime
 
 
 def own_shelf() -> Shelf:
