@@ -6,7 +6,7 @@ import streamlit as st
 from twcore import tables
 from twcore.analysis import ledger
 from twcore.annotations import starred_rows
-from twcore.ui import annotation_list, panels, shell
+from twcore.ui import annotating, annotation_list, panels, shell
 
 view = shell.enter()
 data = view.data
@@ -24,6 +24,9 @@ with left, st.card("Your annotations", height="content") as card:
             "There are none yet. Choose a topic, and then name it, write a note, merge it, mark it "
             "as junk or hide a word in the sidebar. The ☆ beside any document stars it."
         )
+    if undone := annotating.undone(data):
+        label = f"Put back the {undone[-1][0]} that you undid"
+        st.button(label, icon=":material/redo:", on_click=annotating.put_back, args=[data])
 
 with right:
     with st.card("For your methods section", height="content"):

@@ -13,7 +13,8 @@ from twcore.ui.markup import plain
 VIEWS = {"choose": "Which model?", "match": "Matched topics"}
 
 view = shell.enter()
-data, titles = view.data, models.offered()
+titles = models.offered()
+data = view.data.overlay(title=titles[view.place.model])  # which no other model has
 keys = [key for key in titles if key != view.place.model]
 if not keys:
     raise MissingInputError("Comparing takes a second model. Fit or upload one under Models.")

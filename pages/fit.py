@@ -27,6 +27,8 @@ with st.card("1. The corpus", height="content"), panels.explained():
 left, right = st.columns(2)
 with left, st.card("2. Its words", height="content"), panels.explained():
     settings = form.preparing()
+    if view.data.recipe is not None:
+        st.button("Use the open model's settings", on_click=form.adopt, args=[view.data.recipe])
 with right, st.card("The vocabulary that results"), panels.explained():
     if corpus is None or settings is None:
         st.caption("Its commonest terms appear here, and change as you change the settings.")
@@ -36,7 +38,8 @@ with right, st.card("The vocabulary that results"), panels.explained():
 with left, st.card("3. The model", height="content"), panels.explained():
     if running is not None:
         results.progress(running)
-    method, topics, seeds = form.modelling()
+    is_whole = settings is not None and not settings.passage_words
+    method, topics, seeds = form.modelling(len(corpus.corpus) if corpus and is_whole else None)
     is_pressed = st.button("Fit", type="primary", disabled=corpus is None or running is not None)
     if is_pressed and corpus is not None and settings is not None:
         if not models.is_local() and corpus.corpus.texts is not None:

@@ -22,11 +22,12 @@ with left, st.card("1. The model"):
 
 with right, st.card("2. Its corpus"):
     corpus = form.upload("corpus", "A table, a text file of lines, or many documents")
-    st.caption(
-        form.corpus_advice(model.result.facts)
-        if model and model.result
-        else "CSV, TSV, Excel, Parquet or JSON Lines; or a txt, md, docx or pdf for each text."
-    )
+    if corpus is None or corpus.result is None:
+        st.caption(
+            form.corpus_advice(model.result.facts)
+            if model and model.result
+            else "CSV, TSV, Excel, Parquet or JSON Lines; or a txt, md, docx or pdf for each text."
+        )
 
 columns = None
 if corpus and corpus.result:

@@ -1,4 +1,4 @@
-"""Set up if need be, then run pytest with these arguments."""
+"""Set up if need be, then run pytest with these arguments, or all tests in two processes."""
 
 import sys
 
@@ -10,4 +10,5 @@ if __name__ == "__main__":
     environment.run("compileall", "-q", "twcore", "adapters", folder=environment.ROOT)
     if environment.system_chromium() is None:
         environment.run("playwright", "install", "chromium")
-    sys.exit(environment.run("pytest", *sys.argv[1:], folder=environment.ROOT))
+    arguments = sys.argv[1:] or ["-n", "2", "--dist", "loadgroup", "--no-loadscope-reorder"]
+    sys.exit(environment.run("pytest", *arguments, folder=environment.ROOT))

@@ -36,6 +36,7 @@ SPELLINGS = {
     "title.csv": f"Export of speeches\n\n{CSV}".encode(),
     "padded title.csv": f"Export,,\n,,\n{CSV},,\n\n".encode(),
     "excel hint.csv": f"sep=;\n{TABLE.to_csv(index=False, sep=';')}".encode(),
+    "fenced.csv": f"```csv\n{CSV}```\n".encode(),
     "gaps.csv": CSV.replace("\n008", "\n\n,,\n008").encode(),
     "headings.csv": CSV.replace("id,party,text", " ID,party ,Text").encode(),
     "other heading.csv": CSV.replace(",text", ",body").encode(),

@@ -162,11 +162,13 @@ def test_ranges_and_crossed_columns_equal_pandas(pipelines, frame):
 
 
 def test_the_words_of_a_group_within_a_topic_by_hand():
-    table = tables.group_words(toy(), by="year", group="1992", against="1993", topic=3)
-    own, other = 0.6 * np.array([2, 5]), np.array([0, 9])  # "piano", and all words
+    table = tables.group_words(toy(), by="year", group="1993", against="1992", topic=3)
+    own, other = np.array([3, 9]), 0.6 * np.array([1, 5])  # "recession", and all words
     a, b = 2 * own + other, own + 2 * other
     z = np.log(a[0] / (a[1] - a[0]) * (b[1] - b[0]) / b[0]) / np.sqrt(1 / a[0] + 1 / b[0])
-    assert table.to_numpy().tolist() == [["piano", pytest.approx(z), pytest.approx(1.2)]]
+    assert table.set_index("term").loc["recession"].tolist() == pytest.approx([z, 3])
+    # "piano" sets 1992 apart in those documents, but is another topic's word.
+    assert tables.group_words(toy(), by="year", group="1992", against="1993", topic=3).empty
 
 
 def test_prediction_equals_scikit_learns_and_finds_nothing_in_noise(prepared, pipelines, frame):

@@ -100,3 +100,9 @@ def test_a_star_stays_with_its_text_through_a_bundle_and_another_corpus(tmp_path
 def test_what_cannot_be_done_says_why(model, change, reason):
     with pytest.raises(TopicloomError, match=reason):
         twcore.annotate(ODD_MODELS[model](), **change)
+
+
+def test_a_spreadsheets_rows_add_up_with_the_junk():
+    table = tables.shares_by_name(twcore.annotate(toy(), junk=1))
+    assert table["(junk topics)"][:2].tolist() == [0.25, 1]
+    assert table.iloc[:4, -4:].sum(axis=1).tolist() == pytest.approx([1] * 4)

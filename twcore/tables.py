@@ -156,7 +156,8 @@ def trends(
     """Each topic's straight-line change per year or, ``along`` a column of numbers, per unit."""
     design = Design.of(where, cluster, adjust, date_format)
     found = effects.trend(data, time_column(data, along), design)
-    about = f"along {time_column(data, along)}; {design}"
+    unit = "year" if effects.is_dated(data, time_column(data, along)) else "unit"
+    about = f"per {unit} of {time_column(data, along)}; {design}"
     return effects.effect_table(data, found, "slope").assign(design=about)
 
 
@@ -248,6 +249,10 @@ def shares_by_name(data: TopicData, *, where: Filter | None = None) -> pd.DataFr
     taken = Counter([*names, *table, "topic name"])
     headings = [names[row] if taken[names[row]] == 1 else labels[row] for row in rows]
     values = document_topics(data, where=where).drop(columns="id").set_axis(headings, axis=1)
+    if len(rows) < data.n_topics and not data.signed_documents:  # so that each row still adds up
+        junk = shares.theta(data) @ ~is_shown(data)
+        column = pd.DataFrame({"junk": np.where(shares.included(data, None), junk, np.nan)})
+        values["(junk topics)"] = _kept(data, column, where)["junk"]
     named = table["topic"].map(dict(zip(data.topic_ids.tolist(), names, strict=True)))
     parts = [table.iloc[:, :2], named.rename("topic name"), table.iloc[:, 2:], values]
     return pd.concat(parts, axis=1)

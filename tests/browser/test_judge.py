@@ -62,8 +62,10 @@ def test_tidying_survives_a_reload_and_is_undone_one_by_one(page, url):
     expect(first.locator(".text")).to_be_visible()
     page.get_by_role("button", name="Note, merge, junk").click()
     page.get_by_label("Note", exact=True).fill("Too <b>broad</b>")
-    page.keyboard.press("Control+Enter")
+    page.keyboard.press("Escape")
+    expect(page.get_by_label("Note", exact=True)).to_be_hidden()
     settle(page)
+    page.get_by_role("button", name="Note, merge, junk").click()
     page.get_by_role("button", name="Mark it as junk").click()
     expect(page.get_by_text("1 junk topic is hidden")).to_be_visible()
     page.keyboard.press("Escape")
@@ -73,10 +75,12 @@ def test_tidying_survives_a_reload_and_is_undone_one_by_one(page, url):
     expect(kinds).to_have_text(["Junk", "Note", "Star", "Merge"])
     expect(part(page, "ledger").get_by_text("Too <b>broad</b>")).to_be_visible()
     for left in range(3, -1, -1):
-        part(page, "ledger").get_by_role("button", name="Undo").first.click()
+        part(page, "ledger").get_by_role("button", name="Undo").first.dblclick()
         expect(kinds).to_have_count(left)
         settle(page)
     expect(name_box(page)).to_have_value("relations, united, treaty")
+    page.get_by_role("button", name="Put back the merge").click()
+    expect(kinds).to_have_text(["Merge"])
 
 
 def test_a_second_click_on_a_slow_line_does_not_bring_back_what_the_first_replaced(page, url):

@@ -6,6 +6,7 @@ import numpy as np
 
 from twcore.analysis import shares
 from twcore.analysis.arrays import best, chunks, normalised, ratio, unit_rows
+from twcore.analysis.selection import selected
 from twcore.errors import TopicloomError
 from twcore.schema import Array, Corpus, Filter, TopicData, dense, invariant
 
@@ -144,3 +145,9 @@ def _cosines(data: TopicData, mixture: Array) -> Array:
 def _inverse_norms(data: TopicData) -> Array:
     theta = shares.theta(data)
     return ratio(np.array(1.0), np.sqrt(np.einsum("ij,ij->i", theta, theta)))
+
+
+@invariant
+def unassigned_ids(data: TopicData, where: Filter | None, count: int) -> list[str]:
+    rows = np.flatnonzero(selected(data, where) & ~shares.included(data, where))
+    return list(corpus_of(data).ids.iloc[rows[:count]])

@@ -11,7 +11,7 @@ from twcore.analysis import shares
 from twcore.analysis.arrays import best, membership, ratio
 from twcore.analysis.hiding import unless_hidden
 from twcore.analysis.selection import grouping
-from twcore.analysis.terms import vocabulary
+from twcore.analysis.terms import overall_weights, vocabulary
 from twcore.analysis.words import counts_in, term_counts
 from twcore.errors import MissingInputError
 from twcore.schema import Array, Filter, TopicData, invariant
@@ -85,6 +85,9 @@ def distinctive_words(
         log_odds = np.log(own / (own.sum() - own)) - np.log(rest / (rest.sum() - rest))
         z = log_odds / np.sqrt(1 / own + 1 / rest)
     scores = np.where(np.isfinite(z) & (z > 1e-9) & (inside > 0), z, -np.inf)
+    if row is not None and not data.clustering and not data.signed_terms:
+        # Or the words of whatever other topics share its documents would lead.
+        scores[shares.phi(data)[row] < overall_weights(data, None) * (1 - 1e-9)] = -np.inf
     columns = best(unless_hidden(data, scores), top)
     table = {"term": vocabulary(data)[columns], "z": z[columns], "count": inside[columns]}
     return pd.DataFrame(table)

@@ -27,7 +27,9 @@ def with_merges(data: TopicData) -> TopicData:
     model, groups = data.original, merged_topics(data)
     if not groups:
         return model
-    return _merged(model, groups).overlay(annotations=data.annotations, maps=data.maps)
+    return _merged(model, groups).overlay(
+        annotations=data.annotations, maps=data.maps, title=data.title
+    )
 
 
 def after_merges(

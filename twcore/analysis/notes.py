@@ -15,7 +15,8 @@ def share_note(data: TopicData) -> str:
     if not data.n_documents:
         return "The model has no documents, so its topics' sizes are unknown and drawn alike."
     if data.clustering:
-        note = "A document counts wholly for the topic that the model assigned it to."
+        note = "A document counts wholly for the topic that the model assigned it to"
+        note += ", and shares weigh it by its length." if shares.lengths_known(data) else "."
     elif data.signed_documents:
         note = "Documents have signed scores; a topic's importance is the sum of their sizes."
     elif data.original.document_kind == Kind.FACTORS:

@@ -34,15 +34,16 @@ def paragraph(data: TopicData) -> str:
         return ""
     recipe: dict[str, Any] = {**_DEFAULTS, "seed": 0, "library": "", "topics": 0, **data.recipe}
     unit = "documents" if recipe["passage_words"] is None else "passages"
+    steps = "; ".join(_steps(recipe, unit, len(data.vocab)))
     details = ", ".join([str(recipe["library"]), f"seed {recipe['seed']}", *_details(recipe)])
     return (
-        f"We prepared {data.n_documents:,} {unit} as follows: {'; '.join(_steps(recipe))}. That "
+        f"We prepared {data.n_documents:,} {unit} as follows: {steps}. That "
         f"left {len(data.vocab):,} terms. We fitted {recipe['topics']} topics with "
         f"{MODELS.get(recipe['model'], 'a model')} ({details})."
     )
 
 
-def _steps(recipe: Mapping[str, Any]) -> Iterator[str]:
+def _steps(recipe: Mapping[str, Any], unit: str, terms: int) -> Iterator[str]:
     if recipe["passage_words"]:
         yield f"texts were split into passages of about {recipe['passage_words']} words"
     dropped = ["one-letter words", *["digits"] * (not recipe["digits"])]
@@ -64,10 +65,13 @@ def _steps(recipe: Mapping[str, Any]) -> Iterator[str]:
         yield "words were stemmed with Snowball"
     if recipe["phrases"]:
         yield "pairs of words with an NPMI above 0.5 became phrases"
-    yield (
-        f"a term had to be in at least {recipe['min_documents']} of them, in a share of at most "
-        f"{recipe['max_share']}, and among the {recipe['max_terms']} commonest"
-    )
+    limits = [f"at least {recipe['min_documents']}"] * (recipe["min_documents"] not in (None, 1))
+    if recipe["max_share"] not in (None, 1):
+        limits.append(f"at most {100 * float(recipe['max_share']):g}%")
+    if limits:
+        yield f"terms were kept if they were in {' and '.join(limits)} of the {unit}"
+    if terms == recipe["max_terms"]:
+        yield "only the commonest terms were kept"
 
 
 def _details(recipe: Mapping[str, Any]) -> Iterator[str]:

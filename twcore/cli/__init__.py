@@ -19,6 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except TopicloomError as error:
         say(f"topicloom: {error}")
         return 1
+    except MemoryError as error:
+        say(f"topicloom: This takes more memory than there is. {error}".strip())
+        return 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants

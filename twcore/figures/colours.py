@@ -17,6 +17,8 @@ CATEGORIES = np.array(
     ],
     dtype=object,
 )
+# Groups are few and often told by colour alone, so those that the colour-blind can tell come first.
+GROUPS = CATEGORIES[list(dict.fromkeys([0, 1, 2, 18, 10, 16, *range(len(CATEGORIES))]))]
 STEPS = np.array(
     ["#6a3d9a", "#4a5fb5", "#2f87b8", "#1fa39a", "#4db35e", "#a3b52c", "#e5a11c", "#e2622b"],
     dtype=object,
@@ -49,16 +51,6 @@ def dashes(colours: Sequence[str]) -> list[str]:
         taken = [dash for dash, is_alike in zip(chosen, alike, strict=False) if is_alike]
         chosen.append(min(DASHES, key=taken.count))
     return chosen
-
-
-def _most_distinct_first(colours: Array) -> Array:
-    contrasts, order = _contrasts(colours), [0, 1]
-    while len(order) < len(colours):
-        order.append(int(contrasts[order].min(axis=0).argmax()))
-    return colours[order]
-
-
-GROUPS = _most_distinct_first(CATEGORIES)  # since groups are few, and often told by colour alone
 
 
 def _shade(colour: str, towards: int, amount: float) -> str:

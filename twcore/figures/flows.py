@@ -67,7 +67,7 @@ def topic_flows(data: TopicData, others: Sequence[TopicData]) -> Figure:
             bands += [(left + t * (right - left), y, width, colours[a], name) for t, y in steps]
         ys, colours = ends, colours[flow.argmax(axis=0)]
         nodes.append(_nodes(two, right, ys, colours, data))
-    headings = [f"{len(kept_topics(model))} topics" for model in models]
+    headings = [f"{len(real_topics(model.original))} topics" for model in models]
     datasets = {
         "nodes": pd.concat(nodes, ignore_index=True),
         "bands": pd.DataFrame(bands, columns=["x", "y", "width", "colour", "band"]),

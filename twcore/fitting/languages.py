@@ -32,6 +32,14 @@ _OTHER_CONTENT = {
         trabajan trabajar trabajo valor verdad
     """,
 }
+# And words of none that they lack.
+_OTHER_FILLER = {
+    "german": """
+        beim bereits daher dass daß darauf deren dessen hatten hätte hätten konnte konnten mehr sei
+        seien schon sowie wurde wurden worden wäre wären
+    """,
+    "french": "ainsi alors avait dont fait furent été être leurs plus sans très",
+}
 _FILLER = """
     able ago aren ask believe best better came certain come couldn did didn does doesn doing don
     dost doth especially far given going good got great hadn hasn hast hath haven having isn just
@@ -49,6 +57,7 @@ def stop_words(language: str) -> frozenset[str]:
         return frozenset(optional("stopwordsiso", "cjk").stopwords(UNSPACED[language]))
     if language != "english":
         listed = frozenset(word.lower() for word in lists.get_stop_words(language))
+        listed |= set(_OTHER_FILLER.get(language, "").split())
         return listed - set(_OTHER_CONTENT.get(language, "").split())
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 

@@ -140,7 +140,9 @@ class TopicData:
         """The model with its own topics, whatever has been merged."""
         if self.merging is None:
             return self
-        return self.merging.model.overlay(annotations=self.annotations, maps=self.maps)
+        return self.merging.model.overlay(
+            annotations=self.annotations, maps=self.maps, title=self.title
+        )
 
     def members(self, row: int) -> tuple[int, ...]:
         """The ids of the model's topics that a row stands for."""
@@ -157,14 +159,17 @@ class TopicData:
         return int(rows[0])
 
     def overlay(
-        self, *, annotations: Annotations | None = None, maps: Mapping[str, Array] | None = None
+        self,
+        *,
+        annotations: Annotations | None = None,
+        maps: Mapping[str, Array] | None = None,
+        title: str | None = None,
     ) -> TopicData:
-        """The same model under other annotations or maps, with no array copied or rechecked."""
+        """The same model with other annotations, maps or title; no array is copied or rechecked."""
         other = copy.copy(self)
-        if annotations is not None:
-            object.__setattr__(other, "annotations", annotations)
-        if maps is not None:
-            object.__setattr__(other, "maps", maps)
+        for name, value in [("annotations", annotations), ("maps", maps), ("title", title)]:
+            if value is not None:
+                object.__setattr__(other, name, value)
         return other
 
     def __repr__(self) -> str:

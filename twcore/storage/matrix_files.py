@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from twcore.errors import UnreadableFileError
+from twcore.storage.pickles import MAX_UNPACKED_BYTES
 from twcore.storage.table_files import read_table
 
 _LABEL_HEADING = re.compile(
@@ -32,9 +33,9 @@ def read_matrix(content: bytes, name: str) -> pd.DataFrame | None:
         return _from_tidy(headings[-3:], cells[:, -3:], name)
     if _share_of_numbers(np.array(headings[1:])) == 1 and any("." in h for h in headings[1:]):
         cells, headings = np.vstack([headings, cells]), list(range(len(headings)))  # no header
-    is_numbers = np.array(
-        [_share_of_numbers(c[:_SAMPLED_ROWS]) > 0.5 for c in cells.T[:_SAMPLED_COLUMNS]]
-    )
+    found = [_share_of_numbers(column[:_SAMPLED_ROWS]) for column in cells.T[:_SAMPLED_COLUMNS]]
+    # In two rows, one bad cell must not turn its column into labels.
+    is_numbers = np.r_[found[0] > 0.5, np.array(found[1:]) >= 0.5]
     is_numbers = np.pad(is_numbers, (0, len(headings) - len(is_numbers)), constant_values=True)
     is_numbers[0] &= not _is_label_column(str(headings[0]), cells[:, 0])
     if is_numbers.sum() < max(1, (~is_numbers).sum()):
@@ -73,6 +74,11 @@ def _from_tidy(headings: list[str], cells: np.ndarray, name: str) -> pd.DataFram
     (rows, index), (columns, names) = (pd.factorize(cells[:, key]) for key in (0, 1))
     if len(np.unique(rows * len(names) + columns)) < len(cells):
         raise UnreadableFileError(f"{name} lists some {headings[0]} and {headings[1]} twice.")
+    if 8 * len(index) * len(names) > MAX_UNPACKED_BYTES:
+        raise UnreadableFileError(
+            f"{name} lists {len(index):,} of {headings[0]} and {len(names):,} of {headings[1]}, "
+            f"which would take more than {MAX_UNPACKED_BYTES // 2**20:,} MB."
+        )
     values = np.zeros((len(index), len(names)))
     values[rows, columns] = _floats(cells[:, 2], name)
     return pd.DataFrame(values, list(index), list(names))

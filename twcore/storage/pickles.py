@@ -43,6 +43,10 @@ def loads(content: bytes, name: str = "The file", limit: int = MAX_UNPACKED_BYTE
         return _Reader(io.BytesIO(unpacked(content, name, limit))).load()
     except TopicloomError:
         raise
+    except MemoryError as error:
+        raise UnreadableFileError(
+            f"{name} takes more memory than there is, or is damaged."
+        ) from error
     except Exception as error:  # hostile or damaged bytes can fail in any way
         if content[:1] == pickle.PROTO or _unpacker(content):
             problem = f"is damaged or cut short ({str(error)[:80] or type(error).__name__})"

@@ -20,6 +20,9 @@ from twcore.errors import TopicloomError, UnreadableFileError
 
 _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _QUOTED_CELL = re.compile(r"(?<![^,;\t|\n])" + _QUOTED.pattern)
+_FENCED = re.compile(
+    r"\A\s*```\w*\r?\n(.*)```\s*\Z", re.DOTALL
+)  # as copied from a chat or a README
 _SNIFFED_CHARACTERS = 30_000
 _ROWS_THAT_SHOW_THE_WIDTH, _MOST_TITLE_ROWS, _WIDEST_CORPUS = 200, 6, 200
 
@@ -50,7 +53,7 @@ def read_table(content: bytes, name: str) -> pd.DataFrame:
 
 
 def _delimited(content: bytes, name: str) -> pd.DataFrame:
-    text = decode(content, name)
+    text = _FENCED.sub(r"\1", decode(content, name))
     # One column shows no separator at all, so there the file's ending has to decide.
     is_tabbed = name.lower().endswith(".tsv") and ("\t" in text or not re.match(r".*[,;|]", text))
     if is_tabbed and (rows_by_line := _tabbed_lines(text)) is not None:
@@ -103,8 +106,8 @@ def _spreadsheet(content: bytes, name: str) -> pd.DataFrame:
     from python_calamine import CalamineWorkbook
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda sheet: sheet.height)
-    rows = sheet.to_python()
+    sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names)
+    rows = max(sheets, key=lambda sheet: sheet.height).to_python()
     for column in zip(*rows, strict=False):
         # Some programs write such a date as a negative number, which is read as a time of day.
         if datetime.time() in column and any(isinstance(cell, datetime.date) for cell in column):

@@ -13,6 +13,7 @@ from twcore.analysis.merging import with_merges
 from twcore.analysis.names import topic_labels
 from twcore.annotations import (
     changes,
+    edited,
     from_json,
     merged,
     restored,
@@ -77,7 +78,20 @@ def act(data: TopicData, click: Link) -> None:
     if "merge" in click:
         merge(data, list(map(int, click["merge"])))
     if "undo" in click:
-        edit(data, ledger.undone, click["undo"][0], click["key"])
+        kind, key = click["undo"][0], click["key"][0]
+        if value := data.annotations.current(ledger.KINDS[kind]).get(key):
+            undone(data).append((kind, key, value))
+        edit(data, ledger.undone, kind, [key])
+
+
+def undone(data: TopicData) -> list[tuple[str, str, str]]:
+    """The kind, key and value of what this visitor has undone, the latest last."""
+    return st.session_state.setdefault(f"undone {data.fingerprint}", [])
+
+
+def put_back(data: TopicData) -> None:
+    kind, key, value = undone(data).pop()
+    _remember_changes(data, edited(annotated(data).annotations, ledger.KINDS[kind], {key: value}))
 
 
 def restore(data: TopicData, content: bytes) -> None:

@@ -10,7 +10,7 @@ from twcore.figures.figure import target
 from twcore.schema import TopicData, topics_of_key
 from twcore.ui.markup import Chip, Item
 
-_MOST_CHIPS = 8
+_MOST_CHIPS, _OF_TOPICS = 8, ("name", "note", "merge")
 
 
 def lines(data: TopicData) -> list[Item]:
@@ -28,13 +28,13 @@ def lines(data: TopicData) -> list[Item]:
         rest = len(members) - _MOST_CHIPS
         return members[:_MOST_CHIPS] + [Chip(f"and {rest:,} more", "")] * (rest > 0)
 
-    found = ledger.ledger(data)[["kind", "subject", "text", "key"]].to_numpy()[::-1]
-    return [
-        Item(
-            subjects(kind, subject, key),
-            text,
-            [Chip("Undo", "", target(undo=kind, key=key))],
-            kind.capitalize(),
-        )
-        for kind, subject, text, key in found
-    ]
+    table = ledger.ledger(data)
+    merges = [set(topics_of_key(key)) for key in table.loc[table["kind"] == "merge", "key"]]
+
+    def line(kind: str, subject: str, text: str, key: str) -> Item:
+        undo, is_of_topics = [Chip("Undo", "", target(undo=kind, key=key))], kind in _OF_TOPICS
+        if is_of_topics and any(set(topics_of_key(key)) < merge for merge in merges):
+            text, undo = f"{text} (before a later merge)".strip(), undo * (kind != "merge")
+        return Item(subjects(kind, subject, key), text, undo, kind.capitalize())
+
+    return [line(*row) for row in table[["kind", "subject", "text", "key"]].to_numpy()[::-1]]

@@ -21,7 +21,7 @@ MOST_MODELS, _PER_PAGE = 8, 6
 
 def opened(key: str) -> TopicData:
     """Another of the visitor's models, under their annotations."""
-    data = models.get(key).data
+    data = models.get(key).data.overlay(title=models.offered()[key])
     annotating.synchronise(data)
     return with_merges(annotating.annotated(data))
 

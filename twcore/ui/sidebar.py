@@ -7,6 +7,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from twcore.analysis import shares
+from twcore.analysis.documents import unassigned_ids
 from twcore.analysis.hiding import denominator_note, kept_topics
 from twcore.analysis.names import short_names
 from twcore.analysis.notes import model_notes
@@ -17,6 +18,8 @@ from twcore.ui import annotating, models, panels, session, tidying
 from twcore.ui.markup import plain
 from twcore.ui.place import regrouped
 from twcore.ui.session import View, bound, choice, choose
+
+_NAMED = 8
 
 
 def draw(view: View) -> None:
@@ -95,9 +98,12 @@ def _filter(view: View) -> None:
         )
     passing, unassigned = shares.document_counts(data, view.where)
     count = f"**{passing:,}** of {data.n_documents:,} documents"
+    which = None
     if unassigned:
         count += f"  \n{unassigned:,} of them unassigned, and left out of shares and maps"
-    st.caption(count)
+        ids = plain(", ".join(unassigned_ids(data, view.where, _NAMED)))
+        which = f"They have no known word or no weight: {ids}{', …' * (unassigned > _NAMED)}"
+    st.caption(count, help=which)
 
 
 def _saving(view: View) -> None:

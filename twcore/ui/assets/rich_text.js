@@ -18,6 +18,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const isSelectingText = clicked?.tagName === "MARK" && String(getSelection());
     if (!clicked || isSelectingText) return;
     event.preventDefault();
+    if (event.detail > 1) return; // by its second click, another line may be under the pointer
     setTriggerValue("clicked", clicked.dataset.target + (event.shiftKey ? "&add" : ""));
   };
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib.metadata
 import importlib.util
 import re
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -22,7 +23,7 @@ from twcore.ui.markup import Chip, plain
 from twcore.ui.uploads.limits import public_encoders
 
 _PREVIEW_CHARACTERS, _SPACY_CHARACTERS, _PREVIEW_TERMS, _LONG_WORDS = 2_000_000, 100_000, 70, 1000
-_SHORT, _MOST_STOP_WORDS = 4, 200
+_SHORT, _MOST_STOP_WORDS, _DOCUMENTS_PER_TOPIC = 4, 200, 3
 _TITLES = {"nmf": "NMF", "lda": "LDA", "gibbs": "Gibbs LDA", "plsa": "PLSA", "lsa": "LSA"}
 _TITLES |= {"bertopic": "BERTopic", "keynmf": "KeyNMF", "s3": "S³"}
 
@@ -53,10 +54,22 @@ def preparing() -> Preparation:
     options["stop_words"] = st.text_input("Further words to drop", max_chars=5000, **_kept("stops"))
     with st.container(horizontal=True, vertical_alignment="center"):
         options["stem"] = st.toggle("Stems", help="tax, taxes and taxed are one", **_kept("stem"))
-        options["phrases"] = st.toggle("Phrases", help="such as “new york”", **_kept("phrases"))
+        lacks = importlib.util.find_spec("gensim") is None
+        hint = "They need gensim, which is not installed here." if lacks else "such as “new york”"
+        options["phrases"] = st.toggle("Phrases", help=hint, disabled=lacks, **_kept("phrases"))
         with st.popover("More", icon=":material/tune:"):
             options |= _rare_preparation()
     return Preparation(**options)
+
+
+def adopt(recipe: Mapping[str, Any]) -> None:
+    """Fill in a fitted model's choices of words. Its cut-offs may have only suited its corpus."""
+    recipe = asdict(Preparation()) | dict(recipe)
+    words = {"stops": "stop_words", "keep": "keep_words"}
+    values = {key: " ".join(recipe[name]) for key, name in words.items()}
+    names = ("language", "stem", "phrases", "lowercase", "digits", "punctuation")
+    for key, value in (values | {name: recipe[name] for name in names}).items():
+        st.session_state[_kept(key)["key"]] = value
 
 
 def _rare_preparation() -> dict[str, Any]:
@@ -130,7 +143,7 @@ def _sample(source: Source, settings: Preparation) -> tuple[Prepared, float]:
     return preparation.prepare(replace(sample, texts=texts), scaled), float(part)
 
 
-def modelling() -> tuple[Method, list[int], list[int]]:
+def modelling(documents: int | None) -> tuple[Method, list[int], list[int]]:
     offered = [name for name in MODELS if name not in ENCODED or _can_encode(name)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model = st.selectbox("Model", offered, format_func=_TITLES.__getitem__, **_kept("model"))
@@ -138,10 +151,13 @@ def modelling() -> tuple[Method, list[int], list[int]]:
         topics = st.text_input("Topics", "20", 60, help=hint, **_kept("topics"))
         hint = "Several, such as 0 1 2, show which topics are stable."
         seeds = st.text_input("Seeds", "0", 60, help=hint, **_kept("seeds"))
-    st.caption(f"{MODELS[model][0].upper()}{MODELS[model][1:]}.")
+    few = f" For {documents} documents, try fewer topics or split them into passages."
+    counts = _numbers(topics, "Topics")
+    is_few = documents is not None and documents < _DOCUMENTS_PER_TOPIC * max(counts)
+    st.caption(f"{MODELS[model][0].upper()}{MODELS[model][1:]}.{few * is_few}")
     with st.container(horizontal=True):
         options = _method_options(model)
-    return Method(model, **options), _numbers(topics, "Topics"), _numbers(seeds, "Seeds")
+    return Method(model, **options), counts, _numbers(seeds, "Seeds")
 
 
 def _can_encode(model: str) -> bool:

@@ -10,6 +10,7 @@ import streamlit as st
 from twcore.analysis import generating, recipe
 from twcore.analysis.hiding import kept_topics
 from twcore.analysis.names import topic_labels
+from twcore.figures.colours import topic_colours
 from twcore.ui import downloads, markup, panels, session
 from twcore.ui.fitting.job import Job
 from twcore.ui.markup import plain
@@ -58,3 +59,5 @@ def lesson(view: View) -> None:
             st.session_state["draws"] = st.session_state.get("draws", 0) + 1
     topics, columns = generating.draw(data, mixture, _WORDS, st.session_state.get("draws", 0))
     panels.rich_text(markup.drawn_text(data, topics, columns), "drawn")
+    colours = topic_colours(data)
+    panels.chips([markup.Chip(label, colours[rows[label]]) for label in chosen], "drawn-topics")
