@@ -50,7 +50,8 @@ if kind == "choose":
         if best:  # the open model is the first
             st.button("Open it", on_click=session.show_model, args=[chosen[best - 1]])
         st.caption(
-            "Coherence is measured in the same texts for all. Stability takes a second seed. "
+            "The models as they were fitted, with coherence in the same texts for all. Stability "
+            "takes a second seed. "
             "Measures only narrow the choice: read the topics before you settle on a model."
         )
     left, right = st.columns([13, 7])

@@ -12,7 +12,7 @@ from twcore.analysis.hiding import shown_topics
 from twcore.errors import TopicloomError
 from twcore.export import report, workbooks
 from twcore.figures.grids import PANELS_PER_PAGE
-from twcore.ui import charts, downloads, panels, shell
+from twcore.ui import charts, downloads, panels, session, shell
 from twcore.ui.markup import plain
 
 view = shell.enter()
@@ -21,7 +21,10 @@ ranked: dict[str, Any] = {"relevance": place.relevance}
 filtered: dict[str, Any] = {"where": view.where}
 
 test: dict[str, Any] = {"cluster": place.cluster, "date_format": place.date_format}
-if place.by is not None and (place.against or place.cluster or place.adjust):
+design = None
+if place.by is not None and (
+    place.against or place.cluster or place.adjust or place.view == "differences"
+):
     # The test that is set up on the Groups page goes along.
     with contextlib.suppress(TopicloomError):
         group = focused_group(data, place.by, place.focus, view.where)
@@ -31,9 +34,20 @@ if place.by is not None and (place.against or place.cluster or place.adjust):
             "against": against,
             "adjust": place.adjust,
         }
-        tables.differences(data, by=place.by, **options)
+        design = tables.differences(data, by=place.by, **options)["design"][0]
         test = options
 test["time"] = place.time
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown(
+        f"**Your test goes along:** {plain(design)}."
+        if design
+        else "The report and the workbook include no test of a difference.",
+        width="content",
+    )
+    if place.by is not None:
+        way = "page=groups&view=differences"
+        st.button("Change it" if design else "Set one up", on_click=session.follow, args=[way])
 
 left, right = st.columns(2)
 with left, st.card("A report to send"):
@@ -43,7 +57,8 @@ with left, st.card("A report to send"):
     )
     quotes = st.toggle("Quote each topic's best documents", True, disabled=data.texts is None)
     grouped = place.by is not None and st.toggle(
-        f"Show the groups by {plain(place.by)}", place.by == report.usual_column(data, quotes)
+        f"Show the groups by {plain(place.by)}",
+        bool(design) or place.by == report.usual_column(data, quotes),
     )
     st.download_button(
         "Download the report",

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from twcore.ui import models, panels, session, shell
+from twcore.ui.fitting import source
 from twcore.ui.uploads import form, shelf
 
 view = shell.enter()
@@ -21,18 +22,25 @@ with left, st.card("1. The model"):
         )
 
 with right, st.card("2. Its corpus"):
-    corpus = form.upload("corpus", "A table, a text file of lines, or many documents")
-    if corpus is None or corpus.result is None:
+    can_share = view.place.model in models.uploads() and view.data.texts is not None
+    is_shared = can_share and st.toggle("The same as the open model's")
+    hint = "A table, a text file of lines, or many documents"
+    corpus = None if is_shared else form.upload("corpus", hint)
+    if not is_shared and (corpus is None or corpus.result is None):
         st.caption(
             form.corpus_advice(model.result.facts)
             if model and model.result
             else "CSV, TSV, Excel, Parquet or JSON Lines; or a txt, md, docx or pdf for each text."
         )
 
-columns = None
-if corpus and corpus.result:
+table, columns = None, None
+if is_shared:
+    shared = source.of_open_model(view)
+    table, columns = shared.table, shared.columns | {"groups": None, "rows": len(shared.corpus)}
+elif corpus and corpus.result:
     with st.card("3. Its columns", height="content"):
         has_texts = bool(model and model.result and model.result.facts["keeps_texts"])
+        table = partial(bytes, corpus.result.output)
         columns = form.choose_columns(corpus.result.facts, has_texts)
 
 is_ready = (
@@ -40,7 +48,7 @@ is_ready = (
 )
 if st.button("Open the model", type="primary", disabled=not is_ready) and model:
     with panels.explained():
-        form.open_uploads(model, corpus, columns)
+        form.open_uploads(model, table, columns)
 st.caption(
     "Uploaded models stay on this computer until you remove them."
     if models.is_local()

@@ -61,8 +61,19 @@ def test_the_suggestion_gives_its_reasons():
             "npmi": [0.168, 0.165, 0.155, 0.2, 0.1],
             "stability": [0.9, 0.9, np.nan, 0.5, 0.8],
             "flagged": [1, 2, 14, 0, 0],
+            "exclusivity": [0.6, 0.7, 0.8, 0.7, 0.7],
+            "diversity": 0.9,
         }
     )
     best, reasons = choosing.suggestion(table)
     assert table["model"][best] == "twenty"
     assert all(part in reasons for part in ("flagged: forty", "seed: shaky", "best: vague"))
+    outdone = table.head(2).assign(exclusivity=[0.7, 0.6], diversity=[0.9, 0.8])
+    assert choosing.suggestion(outdone)[0] == 0
+
+
+def test_tidying_a_model_changes_none_of_its_measures(prepared):
+    tidied = twcore.annotate(prepared["nmf"], merge=[0, 1], junk=2)
+    assert tables.models(tidied, [prepared["lda"]]).equals(
+        tables.models(prepared["nmf"], [prepared["lda"]])
+    )

@@ -113,3 +113,9 @@ def test_a_column_called_topic_name_is_kept():
     table = twcore.tables.shares_by_name(toy(corpus=CORPUS.assign(**{"topic name": "old"})))
     assert table.columns.is_unique
     assert set(table["topic name (metadata)"]) == {"old"}
+
+
+@pytest.mark.parametrize("suffix", [".md", ".tex"])
+def test_a_design_stands_once_on_paper(suffix):
+    text = table_bytes(twcore.tables.differences(toy(), by="kind", group="NA"), suffix).decode()
+    assert text.count("kind: NA less the rest; independent documents; n = 4") == 1

@@ -69,24 +69,38 @@ def _run(app):
         raise TopicloomError(said(app.error))
 
 
-def on_the_page(model, corpus=None, pages=("words", "documents", "groups", "timeline")):
+@contextlib.contextmanager
+def uploading(is_local=False):
     """The worker runs in this process, which saves a second for each step."""
     with (
         mock.patch.object(child, "_supervise", lambda f, *_: worker.perform(worker.Task(f))),
-        visiting({"first": toy()}) as app,
+        visiting(None if is_local else {"first": toy()}, is_local) as app,
         warnings.catch_warnings(),
     ):
         warnings.simplefilter("ignore")
-        _run(app.run().switch_page("pages/upload.py"))
-        for zone, path in enumerate(filter(None, [model, corpus])):
-            files = sorted(path.iterdir()) if path.is_dir() else [path]
-            app.main.file_uploader[zone].set_value(
-                [(file.name, file.read_bytes(), "application/octet-stream") for file in files]
-            )
-        _run(app)
-        [button] = [button for button in app.button if button.label == "Open the model"]
-        button.click()
-        _run(app)
+        yield app.run()
+
+
+def drop(app, *paths):
+    _run(app.switch_page("pages/upload.py"))
+    for zone, path in enumerate(filter(None, paths)):
+        files = sorted(path.iterdir()) if path.is_dir() else [path]
+        app.main.file_uploader[zone].set_value(
+            [(file.name, file.read_bytes(), "application/octet-stream") for file in files]
+        )
+    _run(app)
+
+
+def press(app, label):
+    [button] = [button for button in app.button if button.label == label]
+    button.click()
+    _run(app)
+
+
+def on_the_page(model, corpus=None, pages=("words", "documents", "groups", "timeline")):
+    with uploading() as app:
+        drop(app, model, corpus)
+        press(app, "Open the model")
         own = shelf.visitors_shelf(app.session_state["token"])
         data, heard = twcore.load(own.bundle(app.session_state["place"].model)), said(app.warning)
         shown, topics = app.dataframe[0].value, twcore.tables.topics(data)

@@ -140,7 +140,8 @@ def differences(
     design = Design.of(where, cluster, adjust, date_format)
     found = effects.difference(data, by, str(group), _label(against), design)
     sides = f"{by}: {group} less {'the rest' if against is None else against}"
-    return effects.effect_table(data, found, "difference").assign(design=f"{sides}; {design}")
+    about = f"{sides}; {found.basis(design)}"
+    return effects.effect_table(data, found, "difference").assign(design=about)
 
 
 @after_merges
@@ -157,7 +158,7 @@ def trends(
     design = Design.of(where, cluster, adjust, date_format)
     found = effects.trend(data, time_column(data, along), design)
     unit = "year" if effects.is_dated(data, time_column(data, along)) else "unit"
-    about = f"per {unit} of {time_column(data, along)}; {design}"
+    about = f"per {unit} of {time_column(data, along)}; {found.basis(design)}"
     return effects.effect_table(data, found, "slope").assign(design=about)
 
 

@@ -11,7 +11,7 @@ from twcore.analysis import diagnostics, matching, shares, tokens
 from twcore.analysis.coherence import coherence
 from twcore.analysis.hiding import kept_topics
 from twcore.analysis.terms import term_index
-from twcore.schema import Array, TopicData
+from twcore.schema import Annotations, Array, TopicData
 
 _MOST_FLAGGED, _NEARLY, _STABLE = 0.2, 0.9, 0.7
 
@@ -49,6 +49,8 @@ def _coherence_on(data: TopicData, reference: TopicData) -> float:
 
 def model_table(models: Sequence[TopicData]) -> pd.DataFrame:
     """``model, topics, npmi, exclusivity, diversity, stability, flagged, suggested``."""
+    # Or a model would lose by having been tidied.
+    models = [model.original.overlay(annotations=Annotations()) for model in models]
     reference = next((model for model in models if model.texts is not None), models[0])
     records = [
         {
@@ -66,6 +68,13 @@ def model_table(models: Sequence[TopicData]) -> pd.DataFrame:
     return table.assign(suggested=table.index == suggestion(table)[0])
 
 
+def _is_outdone(table: pd.DataFrame) -> pd.Series:
+    values = table[["npmi", "exclusivity", "diversity"]].to_numpy()
+    sound = 1 - (table["flagged"] / table["topics"]).to_numpy()
+    is_worse = (values[:, None] < values).all(axis=2) & (sound[:, None] <= sound)
+    return pd.Series(is_worse.any(axis=1), table.index)
+
+
 def suggestion(table: pd.DataFrame) -> tuple[int, str]:
     """The position of the model with most unflagged topics, of those that no measure rules out."""
     flagged = table["flagged"] / table["topics"]
@@ -78,6 +87,7 @@ def suggestion(table: pd.DataFrame) -> tuple[int, str]:
         "their coherence is over a tenth below the best": lambda left: (
             table["npmi"] < left["npmi"].max() - (1 - _NEARLY) * abs(left["npmi"].max())
         ),
+        "another is better on every measure": _is_outdone,
     }
     left, reasons = table, []
     for reason, fails in tests.items():

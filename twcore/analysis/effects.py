@@ -58,7 +58,12 @@ class Effects:
     errors: Array  # (K,)
     freedom: int
     documents: int
+    clusters: int
     fewest: int | None = None  # the clusters on the smaller side, if they are few
+
+    def basis(self, design: Design) -> str:
+        clusters = f" in {self.clusters:,} clusters" * (design.cluster is not None)
+        return f"{design}; n = {self.documents:,}{clusters}"
 
 
 @invariant
@@ -191,7 +196,7 @@ def _fit(data: TopicData, cause: Array, design: Design, is_lopsided: bool = Fals
     variances = correction * squared_sums(membership(cells, len(keys), left))
     if is_lopsided:
         variances = np.maximum(variances, _pooled(squared_sums, cells, left, size - parameters))
-    return Effects(estimates, np.sqrt(variances) / spread, freedom, size)
+    return Effects(estimates, np.sqrt(variances) / spread, freedom, size, len(keys))
 
 
 def _pooled(

@@ -74,7 +74,8 @@ def methods_paragraph(data: TopicData, names_words: bool = True) -> str:
         quoted = _listed(f"“{word}”" for word in hidden)
         quoted = quoted if names_words else f"{len(hidden):,} of the terms"
         sentences.append(f"We left {quoted} out of lists of words, which changes no weight.")
-    if named := len(data.annotations.current("names").keys() & set(topic_keys(data))):
+    kept = {topic_keys(data)[row] for row in kept_topics(data)}
+    if named := len(data.annotations.current("names").keys() & kept):
         sentences.append(f"We named {named:,} of the topics ourselves.")
     if len(sentences) > 1:
         sentences.append("The model was not refitted.")

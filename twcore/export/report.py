@@ -17,7 +17,7 @@ from twcore.analysis import diagnostics, ledger, periods, shares
 from twcore.analysis.confounds import cluster_note
 from twcore.analysis.documents import corpus_of
 from twcore.analysis.groups import group_sizes
-from twcore.analysis.hiding import denominator_note, kept_topics, shown_topics
+from twcore.analysis.hiding import denominator_note, is_shown, kept_topics, shown_topics
 from twcore.analysis.merging import with_merges
 from twcore.analysis.names import topic_labels, topic_notes, topic_tags
 from twcore.analysis.notes import model_notes
@@ -76,6 +76,9 @@ def report(model: TopicData, texts: str, by: str | None, **test: Any) -> str:
             ledger.methods_paragraph(data, names_words=is_quoting),
             *model_notes(data),
             *filter(None, [caution]),
+        ],
+        junk=[
+            (topic_labels(data)[r], topic_notes(data)[r]) for r in np.flatnonzero(~is_shown(data))
         ],
         denominator=denominator_note(data),
         by=by if "groups" in charts else None,

@@ -6,6 +6,7 @@ import datetime
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -107,18 +108,32 @@ def _is_number(table: pd.DataFrame) -> list[bool]:
     return [kind.kind in "iuf" for kind in table.dtypes]
 
 
+def _with_footnote(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """A test's design is the same in every row, so on paper it stands once, below them."""
+    if table.columns[-1:].tolist() != ["design"] or len(table) < 2 or table.shape[1] < 2:
+        return table, []
+    notes = [" ".join(str(note).split()) for note in table.iloc[:, -1].unique()]
+    return (table.iloc[:, :-1], notes) if len(notes) == 1 else (table, [])
+
+
 def _markdown(table: pd.DataFrame, file: BinaryIO) -> None:
-    heading, *rows = _printed(table, lambda text: _MARKDOWN.sub(r"\\\g<0>", text))
+    (table, notes), escape = _with_footnote(table), partial(_MARKDOWN.sub, r"\\\g<0>")
+    heading, *rows = _printed(table, escape)
     rule = ["--:" if is_number else "---" for is_number in _is_number(table)]
     file.writelines(f"| {' | '.join(cells)} |\n".encode() for cells in [heading, rule, *rows])
+    file.writelines(f"\nDesign: {escape(note)}\n".encode() for note in notes)
 
 
 def _latex(table: pd.DataFrame, file: BinaryIO) -> None:
-    lines = _printed(table, lambda text: text.translate(str.maketrans(_LATEX)))
-    heading, *rows = (" & ".join(cells) + r" \\" for cells in lines)
+    def escape(text: str) -> str:
+        return text.translate(str.maketrans(_LATEX))
+
+    table, notes = _with_footnote(table)
+    heading, *rows = (" & ".join(cells) + r" \\" for cells in _printed(table, escape))
     columns = "".join("lr"[is_number] for is_number in _is_number(table))
     parts = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", heading, r"\hline", *rows, r"\hline"]
-    file.write("\n".join([*parts, r"\end{tabular}", ""]).encode())
+    below = [rf"\par{{\small Design: {escape(note)}}}" for note in notes]
+    file.write("\n".join([*parts, r"\end{tabular}", *below, ""]).encode())
 
 
 WRITERS: dict[str, Callable[[pd.DataFrame, BinaryIO], object]] = {

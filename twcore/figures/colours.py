@@ -18,7 +18,7 @@ CATEGORIES = np.array(
     dtype=object,
 )
 # Groups are few and often told by colour alone, so those that the colour-blind can tell come first.
-GROUPS = CATEGORIES[list(dict.fromkeys([0, 1, 2, 18, 10, 16, *range(len(CATEGORIES))]))]
+GROUPS = CATEGORIES[list(dict.fromkeys([0, 1, 10, 14, 2, 16, *range(len(CATEGORIES))]))]
 STEPS = np.array(
     ["#6a3d9a", "#4a5fb5", "#2f87b8", "#1fa39a", "#4db35e", "#a3b52c", "#e5a11c", "#e2622b"],
     dtype=object,
@@ -34,14 +34,17 @@ _COLOUR_BLINDNESS = np.array(
         [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
     ]
 )
-_GAMMA, _TOO_ALIKE = 2.2, 0.2
+_GAMMA, _LUMINANCE, _TOO_ALIKE = 2.2, (0.21, 0.72, 0.07), 0.18
 
 
 def _contrasts(colours: Sequence[str] | Array) -> Array:
-    """The square of distances in RGB, for whichever colour blindness leaves each pair closer."""
+    """The square of distances in lightness and in blue against yellow, which is what is left to
+    see, for whichever colour blindness leaves each pair closer."""
     linear = (np.array([list(bytes.fromhex(colour[1:])) for colour in colours]) / 255) ** _GAMMA
-    seen = (linear @ _COLOUR_BLINDNESS.transpose(0, 2, 1)).clip(0, 1) ** (1 / _GAMMA)
-    return np.linalg.norm(seen[:, :, None] - seen[:, None], axis=-1).min(axis=0)
+    seen = (linear @ _COLOUR_BLINDNESS.transpose(0, 2, 1)).clip(0, 1)
+    light, blue = (seen @ _LUMINANCE) ** (1 / _GAMMA), seen[..., 2] ** (1 / _GAMMA)
+    places = np.stack([2 * light, blue - light], axis=-1)
+    return np.linalg.norm(places[:, :, None] - places[:, None], axis=-1).min(axis=0)
 
 
 def dashes(colours: Sequence[str]) -> list[str]:

@@ -74,13 +74,15 @@ def topic_matches(
 
 
 def _match_template(by: str) -> alt.LayerChart:
-    every: dict[str, Any] = {"labelOverlap": False, "labelFlush": False, "labelFontSize": 11}
+    every: dict[str, Any] = {"labelFlush": False, "labelFontSize": 11}
     scale = alt.Scale(domain=[0, 0.5, 1], range=SEQUENTIAL, interpolate="lab", clamp=True)
     legend = alt.Legend(title="Cosine" if by == "words" else "r")
     cells = source("cells").mark_rect(cursor="pointer", aria=False)
     cells = cells.encode(
-        x=alt.X("across:N", sort=None, title=None).axis(labelAngle=-90, labelLimit=130, **every),
-        y=alt.Y("down:N", sort=None, title=None).axis(labelLimit=170, **every),
+        x=alt.X("across:N", sort=None, title=None).axis(
+            labelAngle=-90, labelLimit=130, labelOverlap="greedy", **every
+        ),
+        y=alt.Y("down:N", sort=None, title=None).axis(labelLimit=170, labelOverlap=False, **every),
         color=alt.Color("value:Q", scale=scale, legend=legend),
         **clickable(),
     )
@@ -105,6 +107,7 @@ def topic_stability(data: TopicData, others: Sequence[TopicData]) -> Figure:
 def model_quality(data: TopicData, others: Sequence[TopicData]) -> Figure:
     """Each model's measures, as bars from 0 to the best. The suggested one is in colour."""
     table = choosing.model_table([data, *map(with_merges, others)])
+    table = table.sort_values("topics", kind="stable", ignore_index=True)
     table["flagged"] /= table["topics"]
     ys, cells = (np.arange(len(table)) + 0.5) / len(table), []
     for place, (name, title) in enumerate(_MEASURES.items()):

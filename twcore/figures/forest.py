@@ -114,7 +114,9 @@ def _effects(
         detail=[f"{v:+.3g} ({a:+.3g} to {b:+.3g}); corrected {_p(p)}" for v, a, b, p in numbers],
         target=[target(topic=topic) for topic in table["topic"]],
     )
-    notes = textwrap.wrap(f"95% intervals; p by Holm; {design}", _NOTE_WIDTH, max_lines=3)
+    notes = textwrap.wrap(
+        f"95% intervals; p by Holm; {found.basis(design)}", _NOTE_WIDTH, max_lines=4
+    )
     return _forest(marks, "\n".join([title, *notes]), "~f", 0)
 
 

@@ -42,14 +42,18 @@ def adjust_choice(view: View) -> None:
 def suggestions(view: View, confound: str | None = None, harm: str = "") -> None:
     """``harm`` is what ignoring clusters does, if that is not to narrow an interval."""
     place, likely = view.place, confounds.likely_cluster(view.data)
-    with st.container(gap="xsmall"):
-        if place.cluster is None and likely is not None and likely[0] != place.by:
-            column, widening = likely
-            harm = harm or f"intervals may be about {widening:.1f} times too narrow"
+    # A place of its own for each, so that when one goes the keyboard's focus is next to the other.
+    both = st.container(gap="xsmall")
+    first, second = both.empty(), both.empty()
+    if place.cluster is None and likely is not None and likely[0] != place.by:
+        column, widening = likely
+        harm = harm or f"intervals may be about {widening:.1f} times too narrow"
+        with first:
             text = f"Documents of one {plain(column)} are alike, so {harm}."
             _suggest(text, f"Cluster by {plain(column)}", cluster=column)
-        held = {column for name in place.adjust for column in base_columns(view.data, name)}
-        if confound and not held & base_columns(view.data, confound):
+    held = {column for name in place.adjust for column in base_columns(view.data, name)}
+    if confound and not held & base_columns(view.data, confound):
+        with second:
             text = "These groups are from different times, which alone can make them differ."
             _suggest(text, f"Adjust for {plain(confound)}", adjust=(*place.adjust, confound))
 

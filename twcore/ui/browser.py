@@ -1,4 +1,4 @@
-"""Small components: the browser's storage and address, and text whose parts can be clicked."""
+"""Small components: the browser's storage, address and keys, and text with parts to click."""
 
 from __future__ import annotations
 
@@ -41,6 +41,10 @@ def keep(key: str, merge: Callable[[str | None], str | None], must_report: bool 
 
 def watch_address() -> None:
     _component("address")(key="topicloom-address", on_reconnected_change=lambda: None)
+
+
+def help_the_keyboard() -> None:
+    _component("keys")(key="topicloom-keys")
 
 
 def rich_text(html: str, key: str, on_click: Callable[[str], None]) -> None:

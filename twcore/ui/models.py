@@ -65,6 +65,12 @@ def offered() -> dict[str, str]:
     return titles
 
 
+def first() -> str:
+    """The model that a bare address opens: on this computer, a user's latest before the example."""
+    own = list(uploads()) if is_local() and not _served else []
+    return own[-1] if own else next(iter(offered()))
+
+
 def get(key: str) -> OpenModel:
     """``key`` must come from ``offered``."""
     if key in _served:

@@ -91,7 +91,7 @@ def read_link() -> list[str]:
         open_model(next(iter(offered)))
     # Moving to another page empties the address, and the place must outlast that.
     if "place" not in st.session_state or link not in ({}, st.session_state.get("link")):
-        key = link.get("model", [next(iter(offered))])[0]
+        key = link.get("model", [models.first()])[0]
         open_model(key if key in offered else next(iter(offered)))
         problems = [f"model {key[:80]}"]
         if key in offered:  # another model's ids would mean other topics

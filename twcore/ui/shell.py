@@ -51,6 +51,7 @@ def run() -> None:
     st.set_page_config(title, _ICON, layout="wide", initial_sidebar_state=280)
     st.html(_STYLE)
     browser.watch_address()
+    browser.help_the_keyboard()
     if not models.recognise_visitor(st.query_params.get("model", "")):
         st.caption("Looking for your upload …")
         st.stop()

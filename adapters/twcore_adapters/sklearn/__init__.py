@@ -90,7 +90,7 @@ def _only(parts: list[Any], test: Callable[[Any], bool], role: str) -> Any:
         return found[0]
     if found:
         names = ", ".join(map(class_name, found))
-        raise TopicloomError(f"Found more than one {role} ({names}). Keep only the one to open.")
+        raise TopicloomError(f"Found more than one {role} ({names}). Open one at a time.")
     raise TopicloomError(
         f"Found {', '.join(map(class_name, parts[:8])) or 'an empty pipeline'}, but no fitted "
         f"{role}. Topicloom needs a fitted CountVectorizer or TfidfVectorizer, which holds the "

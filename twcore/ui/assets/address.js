@@ -1,4 +1,4 @@
-// Keeps the address, typed text and the server's session in step, where Streamlit lets them part.
+// Keeps the address and the server's session in step, where Streamlit lets them part.
 export default function ({ setTriggerValue }) {
   // After a restart the server knows nothing of this tab, and would drop its first edit.
   const app = document.querySelector('[data-testid="stApp"]');
@@ -7,12 +7,6 @@ export default function ({ setTriggerValue }) {
   }));
   watcher.report = setTriggerValue;
   watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
-
-  // Escape closes a popover before its text box has reported what was typed.
-  window.topicloomEscape ??= (event) => {
-    if (event.key === "Escape" && event.target.matches?.("textarea")) event.target.blur();
-  };
-  addEventListener("keydown", window.topicloomEscape, true);
 
   // A page change first makes a bare address, which Back should not stop at.
   if (Object.hasOwn(history, "pushState")) return;

@@ -33,7 +33,7 @@ class Source:
 def choose(view: View) -> Source | None:
     options = [_OWN, *[_OPEN] * (view.data.texts is not None)]
     if st.radio("Corpus", options, horizontal=True, label_visibility="collapsed") == _OPEN:
-        return _open(view)
+        return of_open_model(view)
     hint = "Word, PDF or text files, a folder or zip of them, or a table with a column of texts"
     upload = form.upload("corpus", hint)
     if upload is None or upload.result is None:
@@ -55,7 +55,7 @@ def choose(view: View) -> Source | None:
     )
 
 
-def _open(view: View) -> Source:
+def of_open_model(view: View) -> Source:
     corpus = view.data.corpus
     assert corpus is not None
     names = {role: role + "_" * (role in corpus.metadata) for role in ("text", "id")}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -105,10 +105,12 @@ def choose_columns(facts: Mapping[str, Any], has_texts: bool = False) -> dict[st
     return columns | {"groups": groups, "rows": facts["rows"]}
 
 
-def open_uploads(model: Upload, corpus: Upload | None, columns: Mapping[str, Any] | None) -> None:
+def open_uploads(
+    model: Upload, table: Callable[[], bytes] | None, columns: Mapping[str, Any] | None
+) -> None:
     files: dict[str, Mapping[str, bytes | memoryview]] = {"model": model.contents}
-    if corpus is not None and corpus.result is not None:
-        files["corpus"] = {"corpus.parquet": corpus.result.output}
+    if table is not None:
+        files["corpus"] = {"corpus.parquet": table()}
     result = _run("convert", files, columns)
     session.show_model(models.own_shelf().add(result.facts["title"], result.output))
     # New keys empty the drop zones, which frees the files' memory.
