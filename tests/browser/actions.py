@@ -42,8 +42,10 @@ def select(page, key, option):
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
-    page.keyboard.press("Escape")
     settle(page)
+    if box.get_attribute("aria-expanded") == "true":  # else Escape would clear the choice
+        page.keyboard.press("Escape")
+        settle(page)
 
 
 def name_box(page):

@@ -26,6 +26,7 @@ def test_a_topic_rose_its_words_changed_and_parties_differ(page, home, example):
         select(page, "against", "Whig")
         page.get_by_role("button", name="Cluster by speech").click()
         expect(page.get_by_text("One side has only")).to_be_visible()
+        assert link(page)["cluster"] == ["speech"]
         visit(page, page.url.replace("against=Whig", "against=Republican"))
         page.get_by_role("button", name="Adjust for date (decade)").click()
         expect(page.get_by_text("from different times")).to_have_count(0)

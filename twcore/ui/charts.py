@@ -80,7 +80,8 @@ def draw(figure: Figure, name: str, description: str) -> None:
     spec = figure.spec() | {"datasets": datasets}
     offers.add(description, figure)
     if "params" not in spec:  # nothing in it can be clicked
-        st.vega_lite_chart(spec=spec, key=key, width="stretch", alt=description)
+        with st.container(key=key):  # the style sheet's handle, which such a chart does not get
+            st.vega_lite_chart(spec=spec, width="stretch", alt=description)
         return
     event = st.vega_lite_chart(
         spec=spec,
