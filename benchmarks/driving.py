@@ -73,7 +73,7 @@ def started(
         page.close()
 
 
-def first_chart(browser: Browser, command: list[str], runs: int = 3) -> float:
+def first_chart(browser: Browser, command: list[str], runs: int = 5) -> float:
     times = []
     for _ in range(runs):
         with started(browser, command) as (_, _, taken, _):

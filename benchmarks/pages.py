@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import statistics
 import sys
 import tempfile
 import time
@@ -50,7 +51,7 @@ def run(folder: Path) -> None:
         line("The same before Numba has compiled anything", cold, "s", ours, "a warm start")
         line(
             "The same until every map is final",
-            _maps(browser, saved, bundle),
+            statistics.median(_maps(browser, saved, bundle) for _ in range(3)),
             "s",
             slow,
             "topicwizard",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import gc
+import os
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -74,6 +75,7 @@ def _serve(options: argparse.Namespace) -> None:
     port = server.choose_port(options.port)
     if not all(model.lower().endswith(".loom") for model in options.models):
         map_worker.start_early()
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own keeps what is freed
     gc.disable()  # until the libraries are loaded, which is a tenth quicker so
     models = [(Path(model).stem, _open(model, options)) for model in options.models]
     server.serve(models, port, open_browser=not options.no_browser)
