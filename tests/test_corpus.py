@@ -178,6 +178,7 @@ def test_columns_are_proposed():
     [
         ("a.tsv", "text\nwar, peace\ntax, debt\n", ["war, peace", "tax, debt"]),
         ("a.tsv", 'id\ttext\n1\t"Open quote\n2\tshut" it\n', ['"Open quote', 'shut" it']),
+        ("a.csv", "text\nwar; peace\ntax\n", ["war; peace", "tax"]),
         ("a.csv", '"text"\n"1","war"\n"2","tax"\n', ["war", "tax"]),
         (
             "a.csv",

@@ -19,10 +19,8 @@ import pandas as pd
 from twcore.errors import TopicloomError, UnreadableFileError
 
 _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
-_QUOTED_CELL = re.compile(r"(?<![^,;\t|\n])" + _QUOTED.pattern)
-_FENCED = re.compile(
-    r"\A\s*```\w*\r?\n(.*)```\s*\Z", re.DOTALL
-)  # as copied from a chat or a README
+_QUOTED_CELL = re.compile(r'"(?<![^,;\t|\n]")[^"]*(?:""[^"]*)*"')
+_FENCED = re.compile(r"\s*```\w*\r?\n(.*)```\s*", re.DOTALL)  # as copied from Markdown
 _SNIFFED_CHARACTERS = 30_000
 _ROWS_THAT_SHOW_THE_WIDTH, _MOST_TITLE_ROWS, _WIDEST_CORPUS = 200, 6, 200
 
@@ -53,7 +51,8 @@ def read_table(content: bytes, name: str) -> pd.DataFrame:
 
 
 def _delimited(content: bytes, name: str) -> pd.DataFrame:
-    text = _FENCED.sub(r"\1", decode(content, name))
+    text = decode(content, name)
+    text = fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
     # One column shows no separator at all, so there the file's ending has to decide.
     is_tabbed = name.lower().endswith(".tsv") and ("\t" in text or not re.match(r".*[,;|]", text))
     if is_tabbed and (rows_by_line := _tabbed_lines(text)) is not None:
@@ -80,7 +79,8 @@ def _separator(text: str, name: str) -> str:
     sample = _QUOTED_CELL.sub('"…"', text, _SNIFFED_CHARACTERS // 3)
     sample = sample[:_SNIFFED_CHARACTERS].replace("\0", "")
     lines = [line for line in lines_of(sample) if line]
-    usual = [mark for mark in ",;\t|" if 4 * sum(mark in line for line in lines) >= len(lines)]
+    least = max(len(lines) / 2, min(len(lines), 2))
+    usual = [mark for mark in ",;\t|" if sum(mark in line for line in lines) >= least]
     if len(usual) < 2:
         return next(iter(usual), ",")
     if (dialect := clevercsv.Sniffer().sniff(sample, delimiters=usual)) is None:
