@@ -18,7 +18,7 @@ from twcore.analysis.diagnostics import diagnostics_table
 from twcore.analysis.documents import corpus_of
 from twcore.analysis.effects import Design
 from twcore.analysis.evolution import Wording
-from twcore.analysis.groups import distinctive_words, group_topics
+from twcore.analysis.groups import group_topics
 from twcore.analysis.hiding import is_shown, shown_topics
 from twcore.analysis.intervals import group_table
 from twcore.analysis.ledger import ledger
@@ -175,8 +175,8 @@ def group_words(
 ) -> pd.DataFrame:
     """The words that set a group apart from another or from all others, overall or in a topic."""
     _check_top(top)
-    own, others = effects.sides(data, by, str(group), _label(against), where)
-    return distinctive_words(data, own, top, others, None if topic is None else data.row_of(topic))
+    row = None if topic is None else data.row_of(topic)
+    return effects.side_words(data, by, str(group), _label(against), where, top, row).copy()
 
 
 @after_merges
@@ -267,7 +267,7 @@ def compare(data: TopicData, other: TopicData) -> pd.DataFrame:
 
 def models(data: TopicData, others: Sequence[TopicData]) -> pd.DataFrame:
     """The measures of several models, with coherence in the first one's texts, and a suggestion."""
-    return model_table([with_merges(model) for model in (data, *others)])
+    return model_table([data, *others])
 
 
 def annotations(data: TopicData) -> pd.DataFrame:

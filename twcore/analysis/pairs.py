@@ -66,8 +66,7 @@ def shared_documents(data: TopicData, row: int, other: int, where: Filter | None
     return documents[best(scores, len(scores))]
 
 
-@invariant
-def correlations(data: TopicData, where: Filter | None, rows: tuple[int, ...]) -> Array:
+def _correlations(data: TopicData, where: Filter | None, rows: Array) -> Array:
     """Pearson's r between these columns of Θ; 0 for a topic that does not vary."""
     if data.clustering:
         raise MissingInputError(
@@ -87,6 +86,6 @@ def correlated(data: TopicData, where: Filter | None) -> tuple[Array, Array]:
     if len(rows) < 2:
         raise MissingInputError("Correlations need two topics or more.")
     rows = np.sort(rows[best(shares.topic_prior(data, where)[rows], MOST_CORRELATED)])
-    values = correlations(data, where, tuple(rows.tolist()))
+    values = _correlations(data, where, rows)
     order = np.searchsorted(rows, trees.clustered(rows, 1 - values, "average").leaves)
     return rows[order], values[np.ix_(order, order)]

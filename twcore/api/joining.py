@@ -101,7 +101,8 @@ def _with_documents(data: TopicData, given: Documents, is_new: bool) -> TopicDat
         parts["tokenizer"] = replace(data.tokenizer, exact=False)
     joined = replace(data, maps={}, **parts)
     if not given.has_terms and (supplied is None or supplied.texts is None):
-        doubts += [doubt for doubt in data.warnings if doubt not in pairing.check_ids(data)]
+        of_ids = pairing.check_ids(data) if data.warnings else []
+        doubts += [doubt for doubt in data.warnings if doubt not in of_ids]
     doubts += pairing.check_ids(joined)
     doubts += pairing.check_order(joined, own) if data.n_documents and is_new else []
     return replace(joined, warnings=tuple(dict.fromkeys(doubts)))

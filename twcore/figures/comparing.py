@@ -106,7 +106,7 @@ def topic_stability(data: TopicData, others: Sequence[TopicData]) -> Figure:
 @figure
 def model_quality(data: TopicData, others: Sequence[TopicData]) -> Figure:
     """Each model's measures, as bars from 0 to the best. The suggested one is in colour."""
-    table = choosing.model_table([data, *map(with_merges, others)])
+    table = choosing.model_table([data, *others])
     table = table.sort_values("topics", kind="stable", ignore_index=True)
     table["flagged"] /= table["topics"]
     ys, cells = (np.arange(len(table)) + 0.5) / len(table), []
